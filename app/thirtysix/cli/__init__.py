@@ -1,0 +1,24 @@
+"""The `thirtysix` command. Each command imports what it needs when it runs, to start quickly."""
+
+import typer
+
+from thirtysix.cli.simulate import simulate
+
+app = typer.Typer(
+    help="Roulette settlement: keys in, one provably fair spin, money out.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+@app.callback()
+def _commands() -> None:
+    pass
+
+
+app.command()(simulate)
+
+
+def main() -> None:
+    app(prog_name="thirtysix")

@@ -1,0 +1,40 @@
+"""Announced bets: one key that stands for several chips on ordinary spots."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+
+from thirtysix.rules.felt import spots
+from thirtysix.rules.kinds import Key
+from thirtysix.rules.wheels import EUROPEAN, Wheel
+
+_SECTORS = {
+    "voisins": "st:0-2-3 st:0-2-3 co:25-26-28-29 co:25-26-28-29 "
+    "sp:4-7 sp:12-15 sp:18-21 sp:19-22 sp:32-35",
+    "tiers": "sp:5-8 sp:10-11 sp:13-16 sp:23-24 sp:27-30 sp:33-36",
+    "orphelins": "n:1 sp:6-9 sp:14-17 sp:17-20 sp:31-34",
+    "zero": "n:26 sp:0-3 sp:12-15 sp:32-35",
+}
+
+
+@cache
+def announced(wheel: Wheel) -> dict[str, dict[str, Key]]:
+    """The wheel's announced bets, by kind and then by body."""
+
+    def group(kind: str, chips_by_body: dict[str, Iterable[str]]) -> dict[str, Key]:
+        keys = {}
+        for body, texts in chips_by_body.items():
+            chips = tuple((spots(wheel)[text], count) for text, count in Counter(texts).items())
+            pockets = frozenset().union(*(key.pockets for key, _ in chips))
+            keys[body] = Key(f"{kind}:{body}", kind, pockets, chips)
+        return keys
+
+    kinds: dict[str, dict[str, Iterable[str]]] = {}
+    if wheel is EUROPEAN:
+        kinds["ann"] = {name: chips.split() for name, chips in _SECTORS.items()}
+    for reach in range(1, 10):
+        kinds[f"nb{reach}"] = {
+            pocket: [f"n:{p}" for p in wheel.neighbours(pocket, reach)] for pocket in wheel.pockets
+        }
+    kinds["fin"] = {str(d): [f"n:{n}" for n in range(d, 37, 10)] for d in range(10)}
+    return {kind: group(kind, bodies) for kind, bodies in kinds.items()}

@@ -1,0 +1,117 @@
+"""What bets return on a pocket. Everything that prices a bet calls `settle`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal, NamedTuple, TypeAlias, TypedDict
+
+from thirtysix.rules.bets import Bet, chip_count
+from thirtysix.rules.kinds import KINDS, Key
+from thirtysix.rules.wheels import EUROPEAN, WHEELS, ZEROS, Pocket, Wheel, WheelName
+
+ZeroRule: TypeAlias = Literal["none", "la-partage", "half-back", "en-prison"]
+Result: TypeAlias = Literal["win", "lose", "half", "prison", "freed"]
+
+
+class RawRules(TypedDict):
+    """Rules as JSON holds them."""
+
+    wheel: WheelName
+    zero_rule: ZeroRule
+    pays: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Rules:
+    wheel: Wheel = EUROPEAN
+    zero_rule: ZeroRule = "none"
+    house_odds: Mapping[str, int] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, raw: RawRules) -> "Rules":
+        return cls(WHEELS[raw["wheel"]], raw["zero_rule"], raw["pays"])
+
+    @cached_property
+    def raw(self) -> RawRules:
+        return {"wheel": self.wheel.name, "zero_rule": self.zero_rule, "pays": {**self.house_odds}}
+
+    @cached_property
+    def pays(self) -> dict[str, int]:
+        """What each kind pays, stake included."""
+        return {code: self.house_odds.get(code, kind.pays) for code, kind in KINDS.items()}
+
+
+class SettledBet(TypedDict):
+    key: str
+    stake: int
+    result: Result
+    payout: int
+
+
+class Settlement(NamedTuple):
+    bets: list[SettledBet]
+    released: list[SettledBet]  # the stakes that were held before this pocket
+    imprisoned: list[Bet]  # the stakes that are held after it
+    payout: int
+
+
+def settle(
+    bets: Sequence[Bet], pocket: Pocket, rules: Rules, held: Sequence[Bet] = ()
+) -> Settlement:
+    """Settle ordinary bets, and decide the stakes held from the spin before."""
+    pays = rules.pays
+    zero_rule = rules.zero_rule if pocket in ZEROS else "none"
+    settled: list[SettledBet] = []
+    imprisoned: list[Bet] = []
+    total = 0
+    result: Result
+    for key, stake in bets:
+        if pocket in key.pockets:
+            result, payout = "win", stake * pays[key.kind]
+        elif zero_rule == "none":
+            result, payout = "lose", 0
+        elif zero_rule == "half-back" or (zero_rule == "la-partage" and key.kind == "ev"):
+            result, payout = "half", stake // 2
+        elif zero_rule == "en-prison" and key.kind == "ev":
+            result, payout = "prison", 0
+            imprisoned.append(Bet(key, stake))
+        else:
+            result, payout = "lose", 0
+        total += payout
+        settled.append({"key": key.text, "stake": stake, "result": result, "payout": payout})
+    released: list[SettledBet] = []
+    for key, stake in held:
+        result, payout = ("freed", stake) if pocket in key.pockets else ("lose", 0)
+        total += payout
+        released.append({"key": key.text, "stake": stake, "result": result, "payout": payout})
+    return Settlement(settled, released, imprisoned, total)
+
+
+def payouts(bets: Sequence[Bet], rules: Rules, held: Sequence[Bet] = ()) -> dict[Pocket, int]:
+    """What each pocket would pay."""
+    return {pocket: settle(bets, pocket, rules, held).payout for pocket in rules.wheel.pockets}
+
+
+def payout_ceiling(bets: Sequence[Bet], rules: Rules) -> int:
+    """No pocket pays more than this. It is cheap, and spares most spins a pass over the wheel."""
+    pays = rules.pays
+    return sum([stake * pays[key.kind] for key, stake in bets])
+
+
+def expected_payout(bets: Sequence[Bet], rules: Rules) -> Fraction:
+    """The exact mean over the wheel, counting what an imprisoned stake returns on average."""
+    size = len(rules.wheel.pockets)
+    total = Fraction(0)
+    for pocket in rules.wheel.pockets:
+        outcome = settle(bets, pocket, rules)
+        total += outcome.payout
+        if outcome.imprisoned:
+            total += Fraction(sum(payouts((), rules, outcome.imprisoned).values()), size)
+    return total / size
+
+
+def key_rtp(key: Key, rules: Rules) -> Fraction:
+    """A key's return to player, at a stake that halves exactly."""
+    bets = [Bet(spot, 2 * count) for spot, count in key.chips or [(key, 1)]]
+    return expected_payout(bets, rules) / (2 * chip_count(key))

@@ -1,0 +1,106 @@
+"""A table's settings, and the limits that they put on bets."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from thirtysix.rules.bets import MAX_MONEY, Bet, RawBet, read_bets
+from thirtysix.rules.felt import spots
+from thirtysix.rules.kinds import KINDS, OUTSIDE, inside, kinds_on
+from thirtysix.rules.refusals import Code, Refusal
+from thirtysix.rules.settlement import Rules, ZeroRule, key_rtp, payout_ceiling, payouts
+from thirtysix.rules.wheels import WHEELS, WheelName
+
+TABLE_ID = r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$"
+CURRENCY = r"^[A-Z][A-Z0-9]{1,11}$"
+
+Amount = Annotated[int, Field(ge=1, le=MAX_MONEY)]
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
+
+    wheel: WheelName = "european"
+    zero_rule: ZeroRule = "none"
+    adjacency: Literal["loose", "strict"] = "loose"
+    currency: Annotated[str, Field(pattern=CURRENCY)] = "EUR"
+    decimals: Annotated[int, Field(ge=0, le=18)] = 2
+    min_stake: Amount = 10
+    max_total: Amount = 1_000_000
+    max_payout: Amount = 36_000_000
+    betting_seconds: Annotated[float, Field(ge=0, le=86_400)] = 20
+    max_stake: dict[str, Amount] = {}
+    pays: dict[str, Amount] = {}
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules(WHEELS[self.wheel], self.zero_rule, self.pays)
+
+    def read_bets(self, raw: Sequence[RawBet]) -> list[Bet]:
+        return read_bets(raw, self.rules.wheel, self.adjacency == "strict")
+
+    def check_minimum(self, bets: Sequence[Bet]) -> None:
+        least = self.min_stake
+        for key, stake in bets:
+            if stake < least:
+                detail = f"{stake} on {key} is below this table's min_stake of {least}"
+                raise Refusal(
+                    Code.BELOW_MINIMUM, detail, limit="min_stake", allowed=least, key=key.text
+                )
+
+    def check_maximums(self, bets: Sequence[Bet]) -> None:
+        """`bets` is all that one player has on one spin or round, with equal keys added up."""
+        if self.max_stake:
+            for key, stake in bets:
+                if stake > (most := self.max_stake.get(key.kind, stake)):
+                    raise above("max_stake", most, f"{stake} on {key}", key=key.text)
+        if (total := sum([bet.stake for bet in bets])) > self.max_total:
+            raise above("max_total", self.max_total, f"a total stake of {total}")
+        if payout_ceiling(bets, self.rules) > self.max_payout:
+            pocket, best = max(payouts(bets, self.rules).items(), key=lambda item: item[1])
+            if best > self.max_payout:
+                raise above("max_payout", self.max_payout, f"a payout of {best} on {pocket}")
+
+    @model_validator(mode="after")
+    def _settings_agree(self) -> Self:
+        kinds = kinds_on(self.rules.wheel)
+        for setting, by_kind in (("max_stake", self.max_stake), ("pays", self.pays)):
+            if unknown := [kind for kind in by_kind if kind not in kinds]:
+                raise ValueError(
+                    f"{setting}: {unknown[0]!a} is not a kind on the {self.wheel} wheel; "
+                    f"use {', '.join(kinds)}"
+                )
+        maximums = {f"max_stake.{kind}": most for kind, most in self.max_stake.items()}
+        maximums |= {"max_total": self.max_total, "max_payout": self.max_payout}
+        for setting, most in maximums.items():
+            if most < self.min_stake:
+                raise ValueError(f"{setting}: {most} is below min_stake, {self.min_stake}")
+        for kind in self.pays:
+            self._check_house_edge(kind)
+        return self
+
+    def _check_house_edge(self, kind: str) -> None:
+        # Within a kind, the key with the fewest zeros returns most: half-back pays it on each zero.
+        keys = [key for key in spots(self.rules.wheel).values() if key.kind == kind]
+        if self.adjacency == "loose" and kind not in OUTSIDE:
+            keys.append(inside(kind, range(1, KINDS[kind].covers + 1)))
+        if (rtp := key_rtp(keys[-1], self.rules)) > 1:
+            raise ValueError(
+                f"pays.{kind}: at {self.pays[kind]}, {keys[-1]} would return {float(rtp):.2%} of "
+                "its stake on average, more than it costs"
+            )
+
+
+def above(limit: str, allowed: int, what: str, **facts: object) -> Refusal:
+    detail = f"{what} is above this table's {limit} of {allowed}"
+    return Refusal(Code.ABOVE_MAXIMUM, detail, limit=limit, allowed=allowed, **facts)
+
+
+BUILT_IN: dict[str, Table] = {
+    "european": Table(),
+    "french": Table(zero_rule="la-partage"),
+    "prison": Table(zero_rule="en-prison"),
+    "american": Table(wheel="american"),
+}
