@@ -30,13 +30,17 @@ class Table(BaseModel):
     min_stake: Amount = 10
     max_total: Amount = 1_000_000
     max_payout: Amount = 36_000_000
-    betting_seconds: Annotated[float, Field(ge=0, le=86_400)] = 20
+    betting_seconds: Annotated[int | float, Field(ge=0, le=86_400)] = 20
     max_stake: dict[str, Amount] = {}
     pays: dict[str, Amount] = {}
 
     @cached_property
     def rules(self) -> Rules:
         return Rules(WHEELS[self.wheel], self.zero_rule, self.pays)
+
+    @property
+    def limits(self) -> dict[str, object]:
+        return self.model_dump(include={"min_stake", "max_total", "max_payout", "max_stake"})
 
     def read_bets(self, raw: Sequence[RawBet]) -> list[Bet]:
         return read_bets(raw, self.rules.wheel, self.adjacency == "strict")

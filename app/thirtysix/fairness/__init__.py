@@ -1,0 +1,1 @@
+"""Draws, seeds, hash chains and receipts. Pure: no I/O, clock or randomness."""

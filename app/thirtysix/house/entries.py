@@ -1,0 +1,122 @@
+"""Writing a journal entry: the ledger line, the history and the receipt in one."""
+
+from datetime import UTC, datetime, timedelta
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import orjson
+
+from thirtysix.fairness.receipts import PAYLOAD_VERSION, receipt_hash
+from thirtysix.fairness.vault import Vault
+from thirtysix.house.player import Player
+from thirtysix.rules.bets import MAX_MONEY
+
+EntryType: TypeAlias = Literal[
+    "created",
+    "deposit",
+    "withdrawal",
+    "spin",
+    "rotation",
+    "slip",
+    "cancellation",
+    "round",
+    "refund",
+    "reseed",
+    "limits",
+]
+
+DAY = 86_400_000
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MILLISECOND = timedelta(milliseconds=1)
+
+
+def rfc3339(epoch_ms: int) -> str:
+    moment = _EPOCH + epoch_ms * _MILLISECOND
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def epoch_ms(moment: datetime) -> int:
+    return (moment - _EPOCH) // _MILLISECOND
+
+
+class Postings(NamedTuple):
+    """What each account gains. `held` has the stakes of open slips and those en prison."""
+
+    player: int = 0
+    house: int = 0
+    cashier: int = 0
+    held: int = 0
+
+
+class Entry(NamedTuple):
+    player: str
+    seq: int
+    type: EntryType
+    created_at: int
+    table: str | None
+    postings: Postings
+    payload: bytes
+    signature: bytes
+    receipt: bytes
+
+
+NO_MONEY = Postings()
+
+
+class Desk:
+    """Signs entries, all at one moment."""
+
+    def __init__(self, vault: Vault, demo: bool, now: int) -> None:
+        self.vault = vault
+        self.demo = demo
+        self.now = now
+        self.day = now // DAY
+        self.timestamp = rfc3339(now)
+
+    def enter(
+        self, player: Player, type: EntryType, fields: dict[str, Any], postings: Postings = NO_MONEY
+    ) -> Entry:
+        """Move the player's money, and add the entry to their chain."""
+        balance = player.balance + postings.player
+        if sum(postings) or not 0 <= balance <= MAX_MONEY:
+            raise RuntimeError(f"a {type} entry would break the books")
+        seq = player.seq + 1
+        content = {
+            "v": PAYLOAD_VERSION,
+            "type": type,
+            "player": player.id,
+            "seq": seq,
+            "currency": player.currency,
+            **fields,
+            "change": postings.player,
+            "balance": balance,
+            "created_at": self.timestamp,
+            "prev": player.prev,
+        }
+        if self.demo:
+            content["demo"] = True
+        payload = orjson.dumps(content)
+        signature, receipt = self.vault.signer.sign(payload)
+        player.balance, player.seq, player.prev = balance, seq, receipt_hash(receipt)
+        table = fields.get("table")
+        return Entry(player.id, seq, type, self.now, table, postings, payload, signature, receipt)
+
+    def end_of_proof(self, player: Player) -> bytes:
+        """The receipt that closes a proof file, so that a cut file shows."""
+        content = {
+            "v": PAYLOAD_VERSION,
+            "type": "end",
+            "player": player.id,
+            "currency": player.currency,
+            "balance": player.balance,
+            "last_seq": player.seq,
+            "created_at": self.timestamp,
+            "prev": player.prev,
+        }
+        if self.demo:
+            content["demo"] = True
+        return self.vault.signer.sign(orjson.dumps(content))[1]
+
+
+def next_id(player: Player) -> str:
+    """An id for the next entry: its `seq`, for look-up, and part of `prev`, to be unique."""
+    return f"{player.seq + 1}-{(player.prev or '')[:16]}"

@@ -1,0 +1,154 @@
+"""Slips in a shared round: placing, cancelling, settling and refunding."""
+
+from collections.abc import Sequence
+from typing import TypeAlias, TypedDict
+
+from thirtysix.house.entries import Desk, Entry, Postings, next_id
+from thirtysix.house.floor import Floor
+from thirtysix.house.player import Player
+from thirtysix.house.protection import count_return, count_stake
+from thirtysix.house.rounds import Round
+from thirtysix.rules.bets import Bet, RawBet, added_up
+from thirtysix.rules.keys import parse_key
+from thirtysix.rules.settlement import payouts, settle
+from thirtysix.rules.tables import above
+from thirtysix.rules.wheels import color
+
+# One entry settles all of a player's slips in a round, so their bets are bounded.
+MAX_OPEN_BETS = 2000
+
+
+class OpenSlip(TypedDict):
+    id: str
+    bets: list[RawBet]
+    stake: int
+    best: int  # the most that it can bring back
+    day: int
+
+
+# One player's open slips in one round.
+Seat: TypeAlias = Sequence[OpenSlip]
+
+
+def place(
+    player: Player, desk: Desk, floor: Floor, round: Round, seat: Seat, raw: Sequence[RawBet]
+) -> tuple[Entry, Seat]:
+    table = round.settings
+    bets = table.read_bets(raw)
+    table.check_minimum(bets)
+    together = [bet for slip in seat for bet in _bets(slip, round)] + bets
+    if len(together) > MAX_OPEN_BETS:
+        raise above("max_open_bets", MAX_OPEN_BETS, f"{len(together)} bets in one round")
+    table.check_maximums(added_up(together))
+    round.check_open(desk.now)
+    floor.check_not_paused(round.table)
+    player.check_currency(round.table, table.currency)
+    stake = sum(bet.stake for bet in bets)
+    count_stake(player, desk, stake, paced=not seat)
+    player.check_funds(stake)
+    best = max(stake, *payouts(bets, table.rules).values())
+    player.check_headroom(best - stake)
+
+    slip = OpenSlip(
+        id=next_id(player), bets=[bet.raw() for bet in bets], stake=stake, best=best, day=desk.day
+    )
+    player.reserved += best
+    entry = desk.enter(player, "slip", _shown(slip, round, "open"), Postings(-stake, held=stake))
+    return entry, [*seat, slip]
+
+
+def cancel(
+    player: Player, desk: Desk, round: Round, seat: Seat, slip_id: str
+) -> tuple[Entry, Seat]:
+    round.check_open(desk.now)
+    [slip] = [slip for slip in seat if slip["id"] == slip_id]
+    stake = _take_back(player, slip)
+    fields = _shown(slip, round, "cancelled")
+    entry = desk.enter(player, "cancellation", fields, Postings(stake, held=-stake))
+    return entry, [other for other in seat if other is not slip]
+
+
+def settle_seat(player: Player, desk: Desk, round: Round, seat: Seat) -> Entry | None:
+    """Pay a player's slips and decide what the round before held. None if there is neither."""
+    pocket, rules = round.pocket, round.settings.rules
+    if pocket is None:
+        raise RuntimeError("a round settles only after it has closed")
+    held = player.release(round.table, round.number - 1)
+    if not seat and not held:
+        return None
+    freed = settle((), pocket, rules, held)
+    stake, payout = 0, freed.payout
+    slips = []
+    imprisoned: list[Bet] = []
+    for slip in seat:
+        outcome = settle(_bets(slip, round), pocket, rules)
+        slips.append(
+            {
+                "id": slip["id"],
+                "bets": outcome.bets,
+                "stake": slip["stake"],
+                "payout": outcome.payout,
+            }
+        )
+        stake += slip["stake"]
+        payout += outcome.payout
+        imprisoned += outcome.imprisoned
+        player.reserved -= slip["best"]
+        count_return(player, slip["day"], outcome.payout)
+    player.hold(round.table, round.number, added_up(imprisoned))
+    into_held = sum(b.stake for b in imprisoned) - sum(b.stake for b in held) - stake
+    fields = {
+        "table": round.table,
+        "round": round.number,
+        "pocket": pocket,
+        "color": color(pocket),
+        "slips": slips,
+        "released": freed.released,
+        "stake": stake,
+        "payout": payout,
+        **round.terms(reveal=True),
+    }
+    return desk.enter(player, "round", fields, Postings(payout, -payout - into_held, 0, into_held))
+
+
+def refund(
+    player: Player, desk: Desk, table: str, round_number: int | None, seat: Seat, reason: str
+) -> Entry | None:
+    """Give back what a void round was to decide, or with no round, a private spin."""
+    placed_in = None if round_number is None else round_number - 1
+    held = player.release(table, placed_in)
+    if not seat and not held:
+        return None
+    amount = sum(_take_back(player, slip) for slip in seat) + sum(bet.stake for bet in held)
+    fields = {
+        "table": table,
+        "round": round_number,
+        "reason": reason,
+        "slips": [{"id": slip["id"], "stake": slip["stake"]} for slip in seat],
+        "held": [bet.raw() for bet in held],
+        "amount": amount,
+    }
+    return desk.enter(player, "refund", fields, Postings(amount, held=-amount))
+
+
+def _bets(slip: OpenSlip, round: Round) -> list[Bet]:
+    wheel = round.settings.rules.wheel
+    return [Bet(parse_key(bet["key"], wheel), bet["stake"]) for bet in slip["bets"]]
+
+
+def _take_back(player: Player, slip: OpenSlip) -> int:
+    player.reserved -= slip["best"]
+    count_return(player, slip["day"], slip["stake"], unstaked=slip["stake"])
+    return slip["stake"]
+
+
+def _shown(slip: OpenSlip, round: Round, status: str) -> dict[str, object]:
+    return {
+        "id": slip["id"],
+        "status": status,
+        "table": round.table,
+        "round": round.number,
+        "bets": slip["bets"],
+        "stake": slip["stake"],
+        **round.terms(),
+    }

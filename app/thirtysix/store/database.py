@@ -1,0 +1,55 @@
+"""What the rest of the service asks of a database, and how that can fail."""
+
+from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager
+from pathlib import Path
+from typing import Any, Protocol, TypeAlias
+
+from thirtysix.rules.refusals import Code, Refusal
+from thirtysix.store.query import Query
+
+Row: TypeAlias = Sequence[Any]
+# An SQLite file, or a PostgreSQL URL.
+Location: TypeAlias = Path | str
+
+
+class StoreError(Exception):
+    """The store cannot be opened as asked. The message tells the operator why."""
+
+
+class Unavailable(Refusal):
+    def __init__(self, why: str = "the database is unavailable") -> None:
+        super().__init__(Code.UNAVAILABLE, f"{why}; nothing happened, so try again", retry_after=1)
+
+
+class Rejected(Unavailable):
+    """The database turned down this transaction's content, and would take another's."""
+
+
+class OutcomeUnknown(Refusal):
+    def __init__(self) -> None:
+        detail = "the database did not confirm the commit; retry with the same Idempotency-Key"
+        super().__init__(Code.OUTCOME_UNKNOWN, detail, retry_after=1)
+
+
+class Session(Protocol):
+    async def rows(self, query: Query, *args: object) -> Sequence[Row]: ...
+
+    async def run_each(self, query: Query, rows: Sequence[Row]) -> None: ...
+
+
+class Database(Protocol):
+    @property
+    def reader(self) -> Session:
+        """Runs each query alone, and sees only what is durably committed."""
+
+    def write(self, alone: bool = False) -> AbstractAsyncContextManager[Session]:
+        """A transaction that is durable when the block ends. `alone` excludes all other writers.
+
+        Raises Unavailable if nothing happened, and OutcomeUnknown once COMMIT was sent.
+        """
+
+    def snapshot(self) -> AbstractAsyncContextManager[Session]:
+        """A read-only view of one moment, which holds up no writer."""
+
+    async def close(self) -> None: ...

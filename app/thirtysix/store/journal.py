@@ -1,0 +1,79 @@
+"""The journal: rows are added and read, never changed."""
+
+from collections.abc import Iterable
+from hashlib import sha256
+from typing import Literal, NamedTuple, TypeAlias
+
+from sqlalchemy import select
+
+from thirtysix.house.entries import Entry
+from thirtysix.store.database import Session
+from thirtysix.store.query import Among, Arg, Query, inserting
+from thirtysix.store.schema import entries
+
+Listing: TypeAlias = Literal["newest", "oldest", "spins", "reveals"]
+
+
+class Once(NamedTuple):
+    """Marks an entry that may be made only once. A unique index holds the key to that."""
+
+    key: str
+    request_hash: bytes | None = None  # of the request's content, to tell a retry from a reuse
+
+
+class Stored(NamedTuple):
+    seq: int
+    payload: bytes
+    signature: bytes
+    request_hash: bytes | None
+
+
+def once_key(player: str, action: str, name: str) -> str:
+    return sha256(f"{player}\n{action}\n{name}".encode()).hexdigest()[:32]
+
+
+_c = entries.c
+_STORED = (_c.seq, _c.payload, _c.signature, _c.request_hash)
+_OF_PLAYER = select(*_STORED).where(_c.player == Arg(1))
+_BEFORE = _OF_PLAYER.where(_c.seq < Arg(2)).order_by(_c.seq.desc()).limit(Arg(3))
+_PAGES: dict[Listing, Query] = {
+    "newest": Query(_BEFORE),
+    "oldest": Query(_OF_PLAYER.where(_c.seq > Arg(2)).order_by(_c.seq).limit(Arg(3))),
+    "spins": Query(_BEFORE.where(_c.type == "spin")),
+    "reveals": Query(_BEFORE.where(_c.type.in_(["rotation", "reseed"]))),
+}
+_ONE = Query(_OF_PLAYER.where(_c.seq == Arg(2)))
+_BY_KEY = Query(select(_c.once_key, *_STORED).where(Among(_c.once_key, 1)))
+_INSERT = inserting(
+    entries,
+    [
+        *("player", "seq", "type", "created_at", "table_id"),
+        *("to_player", "to_house", "to_cashier", "to_held"),
+        *("payload", "signature", "once_key", "request_hash"),
+    ],
+)
+_UNMARKED = (None, None)
+
+
+async def append(session: Session, new: Iterable[tuple[Entry, Once | None]]) -> None:
+    rows = [
+        (*entry[:5], *entry.postings, entry.payload, entry.signature, *(once or _UNMARKED))
+        for entry, once in new
+    ]
+    await session.run_each(_INSERT, rows)
+
+
+async def find(session: Session, player: str, seq: int) -> Stored | None:
+    return next(map(Stored._make, await session.rows(_ONE, player, seq)), None)
+
+
+async def by_once_key(session: Session, keys: list[str]) -> dict[str, Stored]:
+    rows = await session.rows(_BY_KEY, keys) if keys else ()
+    return {key: Stored(*rest) for key, *rest in rows}
+
+
+async def page(
+    session: Session, player: str, listing: Listing, beyond: int, limit: int
+) -> list[Stored]:
+    """The entries that come after `beyond` in the listing's own order."""
+    return [Stored._make(row) for row in await session.rows(_PAGES[listing], player, beyond, limit)]

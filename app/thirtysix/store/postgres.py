@@ -1,0 +1,178 @@
+"""PostgreSQL, through asyncpg. Any number of processes may share one database."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING, TypeAlias
+
+import asyncpg
+from sqlalchemy import NullPool
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import create_async_engine
+
+from thirtysix.store.database import OutcomeUnknown, Rejected, Row, Session, StoreError, Unavailable
+from thirtysix.store.migrate import prepare_schema
+from thirtysix.store.query import Query
+
+if TYPE_CHECKING:
+    _Connection: TypeAlias = asyncpg.Connection[asyncpg.Record]
+    _Pool: TypeAlias = asyncpg.Pool[asyncpg.Record]
+    _Pooled: TypeAlias = asyncpg.pool.PoolConnectionProxy[asyncpg.Record]
+
+_FAILURES = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError)
+_REJECTIONS = (
+    asyncpg.IntegrityConstraintViolationError,
+    asyncpg.DataError,
+    asyncpg.DeadlockDetectedError,
+)
+_CONNECT_SECONDS = 5
+_STATEMENT_SECONDS = 20
+_SETTINGS = {"application_name": "thirtysix", "jit": "off"}
+# Every writer shares this lock; migrations, table changes and reseeding take it alone.
+_LOCK = int.from_bytes(b"36-write")
+_BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock{}(" + f"{_LOCK})"
+_WRITER_SETUP = """
+    SELECT set_config('synchronous_commit', 'on', false)
+        WHERE current_setting('synchronous_commit') = 'off';
+    -- A frozen replica must not keep its players locked.
+    SET idle_in_transaction_session_timeout = '15s';
+    -- Every query of a writer goes by an index, and a plan cached while a table was small must too.
+    SET enable_seqscan = off;
+    SET plan_cache_mode = force_generic_plan;
+"""
+
+
+def _refusal(error: Exception) -> Unavailable:
+    return Rejected() if isinstance(error, _REJECTIONS) else Unavailable()
+
+
+async def _connect(url: str, timeout: float | None = _STATEMENT_SECONDS) -> "_Connection":
+    return await asyncpg.connect(
+        url, timeout=_CONNECT_SECONDS, command_timeout=timeout, server_settings=_SETTINGS
+    )
+
+
+class _Session:
+    def __init__(self, source: "_Connection | _Pool") -> None:
+        self._source = source
+
+    async def rows(self, query: Query, *args: object) -> Sequence[Row]:
+        try:
+            return await self._source.fetch(query.postgres, *args)  # type: ignore[return-value]
+        except _FAILURES as error:
+            raise _refusal(error) from error
+
+    async def run_each(self, query: Query, rows: Sequence[Row]) -> None:
+        try:
+            if rows:
+                await self._source.executemany(query.postgres, rows)
+        except _FAILURES as error:
+            raise _refusal(error) from error
+
+
+class _Reader(_Session):
+    async def rows(self, query: Query, *args: object) -> Sequence[Row]:
+        # The wait for a free connection has no limit of its own.
+        try:
+            async with asyncio.timeout(_STATEMENT_SECONDS):
+                return await super().rows(query, *args)
+        except TimeoutError as error:
+            raise Unavailable from error
+
+
+class Postgres:
+    def __init__(self, url: str, pool: "_Pool") -> None:
+        self._url = url
+        self._pool = pool
+        self.reader = _Reader(pool)
+        self._writer: _Connection | None = None
+        self._turn = asyncio.Lock()
+
+    @classmethod
+    async def open(cls, url: str, migrate: bool) -> "Postgres":
+        try:
+            await _prepare(url, migrate)
+        except (*_FAILURES, DBAPIError, ValueError) as error:
+            cause = getattr(error, "orig", error)
+            raise StoreError(f"cannot open the database: {cause or 'it did not answer'}") from None
+        pool = await asyncpg.create_pool(
+            url,
+            min_size=0,
+            max_size=4,
+            reset=_no_reset,
+            timeout=_CONNECT_SECONDS,
+            server_settings=_SETTINGS,
+        )
+        return cls(url, pool)
+
+    @asynccontextmanager
+    async def write(self, alone: bool = False) -> AsyncIterator[Session]:
+        async with self._turn:
+            connection = await self._begin(_BEGIN.format("" if alone else "_shared"))
+            try:
+                yield _Session(connection)
+            except BaseException:
+                await _roll_back(connection)
+                raise
+            try:
+                status = await connection.execute("COMMIT")
+            except _FAILURES as error:
+                connection.terminate()
+                raise OutcomeUnknown from error
+            if status != "COMMIT":
+                raise Unavailable
+
+    async def _begin(self, begin: str) -> "_Connection":
+        try:
+            if self._writer is None or self._writer.is_closed():
+                self._writer = await _connect(self._url)
+                await self._writer.execute(_WRITER_SETUP)
+            await self._writer.execute(begin)
+        except BaseException as error:
+            if self._writer is not None:
+                self._writer.terminate()
+            if isinstance(error, _FAILURES):
+                raise Unavailable from error
+            raise
+        return self._writer
+
+    @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[Session]:
+        try:
+            connection = await _connect(self._url, timeout=None)
+            await connection.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        except _FAILURES as error:
+            raise Unavailable from error
+        try:
+            yield _Session(connection)
+        finally:
+            connection.terminate()
+
+    async def close(self) -> None:
+        if self._writer is not None:
+            self._writer.terminate()
+        self._pool.terminate()
+        await asyncio.sleep(0)  # the sockets close on the loop's next turn
+
+
+async def _no_reset(_connection: "_Connection | _Pooled") -> None:
+    """Readers leave no state behind, so the pool need not spend a round trip to clear it."""
+
+
+async def _roll_back(connection: "_Connection") -> None:
+    try:
+        await connection.execute("ROLLBACK", timeout=2)
+    except _FAILURES:
+        connection.terminate()
+
+
+async def _prepare(url: str, migrate: bool) -> None:
+    engine = create_async_engine(
+        "postgresql+asyncpg://",
+        async_creator=lambda: _connect(url, timeout=None),
+        poolclass=NullPool,
+    )
+    async with engine.begin() as connection:
+        if migrate:
+            await connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_LOCK})")
+        await connection.run_sync(prepare_schema, migrate)

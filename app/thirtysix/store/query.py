@@ -1,0 +1,109 @@
+"""SQLAlchemy Core statements, compiled once per dialect and run straight on the driver.
+
+That skips SQLAlchemy's work on each call and each row, which would cost more than the database's.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+from sqlalchemy import ClauseElement, ColumnElement, Table, insert, update
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.engine import Dialect
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+
+
+class Query:
+    def __init__(self, statement: ClauseElement, for_postgres: ClauseElement | None = None) -> None:
+        self._statement = statement
+        self._for_postgres = statement if for_postgres is None else for_postgres
+
+    @cached_property
+    def sqlite(self) -> str:
+        return _compiled(self._statement, sqlite.dialect)
+
+    @cached_property
+    def postgres(self) -> str:
+        return _compiled(self._for_postgres, postgresql.dialect)
+
+
+def _compiled(statement: ClauseElement, dialect: Callable[[], Dialect]) -> str:
+    # Only constants from the source become literals. Every value goes in through an Arg.
+    return str(statement.compile(dialect=dialect(), compile_kwargs={"literal_binds": True}))
+
+
+class Arg(ColumnElement[Any]):
+    """The nth value that a query is run with, from 1."""
+
+    inherit_cache = False
+
+    def __init__(self, position: int) -> None:
+        self.position = position
+
+
+class Among(ColumnElement[bool]):
+    """True where a column is in the list that is the query's nth value."""
+
+    inherit_cache = False
+
+    def __init__(self, column: ColumnElement[Any], position: int) -> None:
+        self.column = column
+        self.position = position
+
+
+class Now(ColumnElement[int]):
+    """The database's clock in epoch milliseconds, which all replicas share."""
+
+    inherit_cache = False
+
+
+@compiles(Arg)
+def _arg(element: Arg, compiler: SQLCompiler, **_: Any) -> str:
+    return f"{'?' if compiler.dialect.name == 'sqlite' else '$'}{element.position}"
+
+
+@compiles(Among)
+def _among(element: Among, compiler: SQLCompiler, **options: Any) -> str:
+    column = compiler.process(element.column, **options)
+    if compiler.dialect.name == "sqlite":
+        return f"{column} IN (SELECT value FROM json_each(?{element.position}))"
+    return f"{column} = ANY(${element.position})"
+
+
+@compiles(Now)
+def _now(_element: Now, compiler: SQLCompiler, **_: Any) -> str:
+    if compiler.dialect.name == "sqlite":
+        return "CAST(round((julianday('now') - 2440587.5) * 86400000) AS INTEGER)"
+    return "CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)"
+
+
+def _args(columns: Sequence[str]) -> dict[str, Arg]:
+    return {name: Arg(position) for position, name in enumerate(columns, 1)}
+
+
+def inserting(table: Table, columns: Sequence[str]) -> Query:
+    return Query(insert(table).values(_args(columns)).inline())
+
+
+def updating(table: Table, columns: Sequence[str]) -> Query:
+    """Takes the same values as `inserting`, and finds the row by its primary key."""
+    args = _args(columns)
+    found = [column == args.pop(column.name) for column in table.primary_key]
+    return Query(update(table).where(*found).values(args))
+
+
+def upserting(table: Table, replace: bool = True) -> Query:
+    """Takes every column in order. A row with that key is replaced, or else left as it is."""
+    key = [column.name for column in table.primary_key]
+    others = [name for name in table.c.keys() if name not in key]  # noqa: SIM118
+    statements: list[ClauseElement] = []
+    for start in (sqlite.insert(table), postgresql.insert(table)):
+        row = start.values(_args(table.c.keys())).inline()
+        changes = {name: row.excluded[name] for name in others}
+        statements.append(
+            row.on_conflict_do_update(index_elements=key, set_=changes)
+            if replace
+            else row.on_conflict_do_nothing(index_elements=key)
+        )
+    return Query(*statements)

@@ -1,0 +1,126 @@
+"""SQLite: statements run in the event loop, and only COMMIT, which waits for the disk, does not."""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, closing, suppress
+from pathlib import Path
+
+import orjson
+from sqlalchemy import NullPool, create_engine
+from sqlalchemy.exc import DBAPIError
+
+from thirtysix.store.database import OutcomeUnknown, Rejected, Row, Session, StoreError, Unavailable
+from thirtysix.store.migrate import prepare_schema
+from thirtysix.store.query import Query
+
+_WRITER_PRAGMAS = """
+    PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = FULL;
+    PRAGMA fullfsync = ON;
+    PRAGMA cache_size = -16000;
+    PRAGMA wal_autocheckpoint = 16000;
+    PRAGMA journal_size_limit = 134217728;
+    PRAGMA busy_timeout = 0;
+"""
+_BUSY_SECONDS = 5
+
+
+def connect(path: Path, mode: str = "rw") -> sqlite3.Connection:
+    uri = f"{path.resolve().as_uri()}?mode={mode}"
+    return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
+
+
+def _refusal(error: sqlite3.Error) -> Unavailable:
+    return Rejected() if isinstance(error, sqlite3.IntegrityError) else Unavailable()
+
+
+class _Session:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+
+    async def rows(self, query: Query, *args: object) -> Sequence[Row]:
+        values = [orjson.dumps(arg).decode() if isinstance(arg, list) else arg for arg in args]
+        try:
+            return self.connection.execute(query.sqlite, values).fetchall()
+        except sqlite3.Error as error:
+            raise _refusal(error) from error
+
+    async def run_each(self, query: Query, rows: Sequence[Row]) -> None:
+        try:
+            if rows:
+                self.connection.executemany(query.sqlite, rows)
+        except sqlite3.Error as error:
+            raise _refusal(error) from error
+
+
+class Sqlite:
+    def __init__(self, path: Path, migrate: bool) -> None:
+        self._path = path
+        try:
+            _prepare(path, migrate)
+            self._writer = _Session(connect(path))
+            self._writer.connection.executescript(_WRITER_PRAGMAS)
+            self.reader = _Session(connect(path))
+        except (sqlite3.Error, DBAPIError) as error:
+            raise StoreError(f"cannot open {path}: {getattr(error, 'orig', error)}") from error
+        self._turn = asyncio.Lock()
+        self._committer = ThreadPoolExecutor(1, "commit")
+
+    @asynccontextmanager
+    async def write(self, alone: bool = False) -> AsyncIterator[Session]:
+        connection = self._writer.connection
+        async with self._turn:
+            await self._begin()
+            try:
+                yield self._writer
+            except BaseException:
+                _roll_back(connection)
+                raise
+            await asyncio.get_running_loop().run_in_executor(self._committer, _commit, connection)
+
+    async def _begin(self) -> None:
+        # SQLite's own busy wait would stall the event loop.
+        for tries_left in reversed(range(_BUSY_SECONDS * 100)):
+            try:
+                self._writer.connection.execute("BEGIN IMMEDIATE")
+            except sqlite3.Error as error:
+                if not tries_left or error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+                    raise Unavailable from error
+                await asyncio.sleep(0.01)
+            else:
+                return
+
+    @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[Session]:
+        with closing(connect(self._path)) as connection:
+            connection.execute("BEGIN")
+            yield _Session(connection)
+
+    async def close(self) -> None:
+        self._committer.shutdown()
+        self.reader.connection.close()
+        self._writer.connection.close()
+
+
+def _commit(connection: sqlite3.Connection) -> None:
+    try:
+        connection.execute("COMMIT")
+    except sqlite3.Error as error:
+        _roll_back(connection)
+        raise OutcomeUnknown from error
+
+
+def _roll_back(connection: sqlite3.Connection) -> None:
+    # After some failures, a full disk for one, SQLite has rolled back already.
+    with suppress(sqlite3.Error):
+        connection.execute("ROLLBACK")
+
+
+def _prepare(path: Path, migrate: bool) -> None:
+    engine = create_engine("sqlite://", creator=lambda: connect(path), poolclass=NullPool)
+    with engine.begin() as connection:
+        # The driver would not put DDL in a transaction by itself.
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if migrate else "BEGIN")
+        prepare_schema(connection, migrate)
