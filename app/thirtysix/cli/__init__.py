@@ -2,7 +2,9 @@
 
 import typer
 
+from thirtysix.cli.serve import serve
 from thirtysix.cli.simulate import simulate
+from thirtysix.cli.verify import verify
 
 app = typer.Typer(
     help="Roulette settlement: keys in, one provably fair spin, money out.",
@@ -12,11 +14,8 @@ app = typer.Typer(
 )
 
 
-@app.callback()
-def _commands() -> None:
-    pass
-
-
+app.command()(serve)
+app.command()(verify)
 app.command()(simulate)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 class Code(StrEnum):
     MALFORMED_JSON = "malformed_json"
+    MALFORMED_HTTP = "malformed_http"
     IDEMPOTENCY_KEY_MISSING = "idempotency_key_missing"
     UNAUTHORIZED = "unauthorized"
     FORBIDDEN = "forbidden"

@@ -26,7 +26,7 @@ class RawRules(TypedDict):
 class Rules:
     wheel: Wheel = EUROPEAN
     zero_rule: ZeroRule = "none"
-    house_odds: Mapping[str, int] = field(default_factory=dict)
+    house_odds: Mapping[str, int] = field(default_factory=dict, hash=False)
 
     @classmethod
     def read(cls, raw: RawRules) -> "Rules":

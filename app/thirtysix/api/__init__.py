@@ -1,0 +1,1 @@
+"""HTTP: routes, request models, problems and access."""

@@ -1,0 +1,75 @@
+"""What routes are given: the running service, who is asking, and checked parameters."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import orjson
+from fastapi import Depends, Header, Path, Request, Response
+
+from thirtysix.api.bodies import content_hash, idempotency_key
+from thirtysix.api.rate import RateLimit
+from thirtysix.api.tokens import Tokens
+from thirtysix.engine.batch import Reply
+from thirtysix.engine.commands import Asker
+from thirtysix.engine.service import Service
+from thirtysix.rules.bets import MAX_MONEY
+
+
+@dataclass(frozen=True)
+class Context:
+    service: Service
+    tokens: Tokens
+    rate: RateLimit
+
+
+def context_of(request: Request) -> Context:
+    context: Context = request.app.state.context
+    return context
+
+
+async def _context(request: Request) -> Context:
+    return context_of(request)
+
+
+async def _service(request: Request) -> Service:
+    return context_of(request).service
+
+
+async def _table(request: Request, table: Annotated[str, Path(examples=["european"])]) -> str:
+    pit = context_of(request).service.pit
+    if table not in pit.floor.tables:
+        # Another replica may have added it since this one last looked.
+        _, floor = await pit.look(pit.database.reader)
+        floor.table(table)
+    return table
+
+
+Ctx = Annotated[Context, Depends(_context)]
+Engine = Annotated[Service, Depends(_service)]
+PlayerId = Annotated[str, Path(examples=["p1"])]
+TableName = Annotated[str, Depends(_table)]
+RoundNumber = Annotated[int, Path(ge=1, le=MAX_MONEY, examples=[1])]
+IdempotencyKey = Annotated[
+    str | None,
+    Header(
+        alias="Idempotency-Key",
+        description="1 to 255 characters. A repeat with equal JSON gets the first reply again.",
+    ),
+]
+
+
+async def asker(request: Request, player: str, key: str | None) -> Asker:
+    """Call once the body's form has been checked."""
+    token_epoch = request.state.bearer.token_epoch
+    if key is None:
+        return Asker(player, token_epoch)
+    return Asker(player, token_epoch, idempotency_key(key), content_hash(await request.json()))
+
+
+def json(content: Any, status: int = 200, headers: dict[str, str] | None = None) -> Response:
+    return Response(orjson.dumps(content), status, headers, "application/json")
+
+
+def entry_response(reply: Reply, status: int = 201) -> Response:
+    headers = {"Idempotent-Replayed": "true"} if reply.replayed else None
+    return Response(reply.json(), status, headers, "application/json")

@@ -1,0 +1,92 @@
+"""Each table's live stream of server-sent events."""
+
+import asyncio
+from contextlib import aclosing
+from typing import Annotated
+
+from fastapi import Header, Response
+from fastapi.sse import format_sse_event
+from starlette.types import Receive, Scope, Send
+
+from thirtysix.api.access import Access, open_to, router
+from thirtysix.api.context import Engine, TableName
+from thirtysix.engine.feed import Feed, Listener
+from thirtysix.rules.bets import MAX_MONEY
+from thirtysix.store.database import Unavailable
+
+routes = router("rounds")
+
+_HEADERS = [
+    (b"content-type", b"text/event-stream; charset=utf-8"),
+    (b"cache-control", b"no-cache"),
+    (b"x-accel-buffering", b"no"),
+]
+_KEEP_ALIVE = format_sse_event(comment="alive")
+
+
+class _EventStream(Response):
+    """Ends when the client leaves or the feed drops it, even while a write is stuck."""
+
+    media_type = "text/event-stream"
+
+    def __init__(self, feed: Feed, listener: Listener) -> None:
+        super().__init__()
+        self._feed = feed
+        self._listener = listener
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        endings = [self._relay(send), _hang_up(receive), self._listener.dropped.wait()]
+        tasks = [asyncio.ensure_future(ending) for ending in endings]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            self._feed.leave(self._listener)
+            for task in tasks:
+                task.cancel()
+        for task in done:
+            task.result()
+        try:
+            async with asyncio.timeout(1):
+                await send({"type": "http.response.body"})
+        except TimeoutError:
+            pass  # the client has stopped reading, and the server will close the connection
+
+    async def _relay(self, send: Send) -> None:
+        async def write(chunk: bytes) -> None:
+            await send({"type": "http.response.body", "body": chunk, "more_body": True})
+
+        await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
+        await write(_KEEP_ALIVE)
+        try:
+            async with aclosing(self._feed.listen(self._listener)) as events:
+                async for event in events:
+                    await write(
+                        format_sse_event(id=str(event.id), event=event.type, data_str=event.data)
+                        if event
+                        else _KEEP_ALIVE
+                    )
+        except Unavailable:
+            pass  # the client reconnects with Last-Event-ID
+
+
+async def _hang_up(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
+
+
+@routes.get(
+    "/v1/tables/{table}/events",
+    status_code=200,
+    response_class=_EventStream,
+    openapi_extra=open_to(Access.PUBLIC),
+)
+async def stream_events(
+    table: TableName,
+    engine: Engine,
+    last_event_id: Annotated[
+        int | None,
+        Header(alias="Last-Event-ID", ge=0, le=MAX_MONEY, description="Resume after this event."),
+    ] = None,
+) -> Response:
+    """`round.open`, `round.closed`, `round.settled` and `round.void`, each with the round."""
+    return _EventStream(engine.feed, await engine.feed.join(table, last_event_id))

@@ -1,0 +1,44 @@
+"""What a stranger needs to check the house."""
+
+from fastapi import Response
+
+from thirtysix.api.access import Access, open_to, router
+from thirtysix.api.context import Engine, json
+from thirtysix.api.requests import VerifyRequest
+from thirtysix.fairness.verify import Claims, verify_spin
+from thirtysix.replies import SigningKeys, Verdict
+from thirtysix.rules.bets import MAX_MONEY, read_bets
+from thirtysix.rules.keys import parse_keys
+from thirtysix.rules.refusals import Code, Fault, InvalidRequest, Refusal
+
+routes = router("fairness")
+
+
+@routes.post(
+    "/v1/verify", response_model=Verdict, openapi_extra=open_to(Access.PUBLIC, Code.ABOVE_MAXIMUM)
+)
+async def verify(form: VerifyRequest) -> Response:
+    """Recompute a spin from its seeds. A false claim is a 200 with `valid: false`."""
+    rules = form.rules.rules()
+    bets = read_bets(form.bets, rules.wheel)
+    held_keys = parse_keys([bet["key"] for bet in form.held], rules.wheel, False, "/held")
+    if faults := [
+        Fault(f"/held/{index}/key", "key_kind", f"only even chances are held, not {key}")
+        for index, key in enumerate(held_keys)
+        if key.kind != "ev"
+    ]:
+        raise InvalidRequest(faults)
+    held = read_bets(form.held, rules.wheel)
+    claims = Claims(form.commitment, form.pocket, form.payout)
+    verdict = verify_spin(
+        form.server_seed, form.client_seed, form.nonce, form.scheme, rules, claims, bets, held
+    )
+    if max(verdict["payout"], sum(bet.stake for bet in (*bets, *held))) > MAX_MONEY:
+        raise Refusal(Code.ABOVE_MAXIMUM, f"no stake or payout is ever above {MAX_MONEY}")
+    return json(verdict)
+
+
+@routes.get("/v1/signing-keys", response_model=SigningKeys, openapi_extra=open_to(Access.PUBLIC))
+async def list_signing_keys(engine: Engine) -> Response:
+    """The JWK set that verifies every receipt."""
+    return json({"keys": [engine.pit.vault.signer.public_key.jwk]})

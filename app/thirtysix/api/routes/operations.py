@@ -1,0 +1,30 @@
+"""Health, readiness and metrics."""
+
+from fastapi import Response
+from fastapi.responses import PlainTextResponse
+
+from thirtysix.api.access import Access, open_to, router
+from thirtysix.api.context import Engine, json
+from thirtysix.engine.metrics import exposition
+from thirtysix.replies import Health
+
+routes = router("operations")
+
+
+@routes.get("/healthz", response_model=Health, openapi_extra=open_to(Access.PROBE))
+async def check_health() -> Response:
+    """The process is answering."""
+    return json({"status": "ok"})
+
+
+@routes.get("/readyz", response_model=Health, openapi_extra=open_to(Access.PROBE))
+async def check_ready(engine: Engine) -> Response:
+    """The store has just committed a write, and the service is not stopping."""
+    await engine.check_ready()
+    return json({"status": "ok"})
+
+
+@routes.get("/metrics", response_class=PlainTextResponse, openapi_extra=open_to(Access.OPERATOR))
+async def get_metrics() -> Response:
+    """Prometheus metrics, summed over this replica's workers."""
+    return Response(exposition(), media_type="text/plain; version=0.0.4; charset=utf-8")

@@ -1,0 +1,176 @@
+"""Accounts, their tokens, their money and their limits."""
+
+import secrets
+
+import orjson
+from fastapi import Request, Response
+
+from thirtysix.api.access import Access, open_to, router
+from thirtysix.api.context import (
+    Context,
+    Ctx,
+    Engine,
+    IdempotencyKey,
+    PlayerId,
+    asker,
+    entry_response,
+    json,
+)
+from thirtysix.api.requests import (
+    DemoPlayerRequest,
+    LimitsRequest,
+    PlayerRequest,
+    TokenRequest,
+    TransferRequest,
+)
+from thirtysix.engine import commands
+from thirtysix.engine.batch import no_player
+from thirtysix.engine.pit import new_token_epoch
+from thirtysix.house.accounts import shown_player
+from thirtysix.house.entries import epoch_ms
+from thirtysix.house.player import Player as Account
+from thirtysix.replies import LimitsChange, NewPlayer, Player, Revocation, Token, Transfer
+from thirtysix.rules.bets import MAX_MONEY
+from thirtysix.rules.refusals import Code, Refusal
+from thirtysix.store import players
+
+routes = router("players")
+
+_DEMO_TOKEN_SECONDS = 30 * 86_400
+
+
+async def _enrol(
+    context: Context, player_id: str, currency: str, token_seconds: int, play_money: int = 0
+) -> Response:
+    account = Account(player_id, currency, new_token_epoch())
+    command = commands.create(context.service.pit, account, play_money)
+    created = orjson.loads((await context.service.writer.submit(command)).json())
+    return json(created | context.tokens.issue(account, token_seconds), 201)
+
+
+@routes.post(
+    "/v1/players",
+    status_code=201,
+    response_model=NewPlayer,
+    openapi_extra=open_to(Access.OPERATOR, Code.PLAYER_EXISTS),
+)
+async def create_player(context: Ctx, form: PlayerRequest | None = None) -> Response:
+    """Open an account with no money in it, and issue its first token."""
+    form = form or PlayerRequest()
+    player_id = form.id or f"p-{secrets.token_hex(10)}"
+    return await _enrol(context, player_id, form.currency, TokenRequest().expires_in)
+
+
+@routes.post(
+    "/v1/demo/players",
+    status_code=201,
+    response_model=NewPlayer,
+    openapi_extra=open_to(Access.PUBLIC, Code.NOT_FOUND),
+)
+async def create_demo_player(context: Ctx, form: DemoPlayerRequest | None = None) -> Response:
+    """Only with `--demo`: a player with play money, as much as the table's `max_total`."""
+    pit = context.service.pit
+    if not pit.demo:
+        raise Refusal(Code.NOT_FOUND, "demo players exist only where the service runs with --demo")
+    currency = form.currency if form else None
+    table = next((t for t in pit.floor.tables.values() if currency in (None, t.currency)), None)
+    if table is None:
+        raise Refusal(Code.NOT_FOUND, f"no table plays in {currency}")
+    money = min(table.max_total, MAX_MONEY // 1000)
+    player_id = f"demo-{secrets.token_hex(8)}"
+    return await _enrol(context, player_id, table.currency, _DEMO_TOKEN_SECONDS, money)
+
+
+@routes.get("/v1/players/{player}", response_model=Player, openapi_extra=open_to(Access.PLAYER))
+async def get_player(player: PlayerId, engine: Engine) -> Response:
+    """The balance, the stakes en prison, the seed commitments and the limits."""
+    return json(shown_player(await engine.history.player(player), engine.pit.vault))
+
+
+@routes.post(
+    "/v1/players/{player}/tokens",
+    status_code=201,
+    response_model=Token,
+    openapi_extra=open_to(Access.OPERATOR),
+)
+async def issue_token(player: PlayerId, context: Ctx, form: TokenRequest | None = None) -> Response:
+    """Issue another token. Earlier ones stay good."""
+    account = await context.service.history.player(player)
+    return json(context.tokens.issue(account, (form or TokenRequest()).expires_in), 201)
+
+
+@routes.delete(
+    "/v1/players/{player}/tokens", response_model=Revocation, openapi_extra=open_to(Access.OPERATOR)
+)
+async def revoke_tokens(player: PlayerId, engine: Engine) -> Response:
+    """Revoke all of the player's tokens, on every replica at once."""
+    async with engine.pit.database.write() as session:
+        if not await players.set_token_epoch(session, player, new_token_epoch()):
+            raise no_player(player)
+    return json({"revoked": True})
+
+
+def _required(key: str | None) -> str:
+    if key is None:
+        detail = "a transfer needs an Idempotency-Key header, so that a retry cannot repeat it"
+        raise Refusal(Code.IDEMPOTENCY_KEY_MISSING, detail)
+    return key
+
+
+@routes.post(
+    "/v1/players/{player}/deposits",
+    status_code=201,
+    response_model=Transfer,
+    openapi_extra=open_to(
+        Access.OPERATOR, Code.IDEMPOTENCY_KEY_MISSING, Code.BALANCE_LIMIT, Code.PLAYER_EXCLUDED
+    ),
+)
+async def deposit(
+    request: Request,
+    player: PlayerId,
+    form: TransferRequest,
+    engine: Engine,
+    key: IdempotencyKey = None,
+) -> Response:
+    """Add money to the balance."""
+    command = commands.deposit(await asker(request, player, _required(key)), form.amount)
+    return entry_response(await engine.writer.submit(command))
+
+
+@routes.post(
+    "/v1/players/{player}/withdrawals",
+    status_code=201,
+    response_model=Transfer,
+    openapi_extra=open_to(Access.OPERATOR, Code.IDEMPOTENCY_KEY_MISSING, Code.INSUFFICIENT_FUNDS),
+)
+async def withdraw(
+    request: Request,
+    player: PlayerId,
+    form: TransferRequest,
+    engine: Engine,
+    key: IdempotencyKey = None,
+) -> Response:
+    """Take money from the balance."""
+    command = commands.withdraw(await asker(request, player, _required(key)), form.amount)
+    return entry_response(await engine.writer.submit(command))
+
+
+@routes.post(
+    "/v1/players/{player}/limits",
+    status_code=201,
+    response_model=LimitsChange,
+    openapi_extra=open_to(Access.PLAYER),
+)
+async def set_limits(
+    request: Request,
+    player: PlayerId,
+    form: LimitsRequest,
+    engine: Engine,
+    key: IdempotencyKey = None,
+) -> Response:
+    """Set daily limits, a pace or an exclusion. A player's own token can only tighten them."""
+    changes = form.model_dump(exclude_unset=True)
+    if form.excluded_until is not None:
+        changes["excluded_until"] = epoch_ms(form.excluded_until)
+    command = commands.set_limits(await asker(request, player, key), changes)
+    return entry_response(await engine.writer.submit(command))

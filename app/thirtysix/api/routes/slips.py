@@ -1,0 +1,53 @@
+"""A player's slips in shared rounds."""
+
+from fastapi import Request, Response
+
+from thirtysix.api.access import Access, open_to, router
+from thirtysix.api.context import Engine, IdempotencyKey, PlayerId, asker, entry_response, json
+from thirtysix.api.requests import SlipRequest
+from thirtysix.api.routes.spins import BET_REFUSALS
+from thirtysix.engine import commands
+from thirtysix.replies import Slip
+from thirtysix.rules.refusals import Code
+
+routes = router("rounds")
+
+
+@routes.post(
+    "/v1/players/{player}/slips",
+    status_code=201,
+    response_model=Slip,
+    openapi_extra=open_to(Access.PLAYER, Code.ROUND_CLOSED, *BET_REFUSALS),
+)
+async def place_slip(
+    request: Request,
+    player: PlayerId,
+    form: SlipRequest,
+    engine: Engine,
+    key: IdempotencyKey = None,
+) -> Response:
+    """Bet on a table's open round. The stake is taken now."""
+    command = commands.place(await asker(request, player, key), (form.table, form.round), form.bets)
+    return entry_response(await engine.writer.submit(command))
+
+
+@routes.get(
+    "/v1/players/{player}/slips/{id}", response_model=Slip, openapi_extra=open_to(Access.PLAYER)
+)
+async def get_slip(player: PlayerId, id: str, engine: Engine) -> Response:
+    """The slip as it stands, with its results once it is settled."""
+    return json(await engine.history.slip(player, id))
+
+
+@routes.delete(
+    "/v1/players/{player}/slips/{id}",
+    response_model=Slip,
+    openapi_extra=open_to(Access.PLAYER, Code.ROUND_CLOSED),
+)
+async def cancel_slip(request: Request, player: PlayerId, id: str, engine: Engine) -> Response:
+    """Take the slip back while its round is open. A repeat gives the same reply."""
+    slip = await engine.history.entry(player, "slip", id)
+    command = commands.cancel(
+        await asker(request, player, None), (slip["table"], slip["round"]), id
+    )
+    return entry_response(await engine.writer.submit(command), 200)

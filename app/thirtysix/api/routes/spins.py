@@ -1,0 +1,95 @@
+"""Private spins, and the seeds that they are drawn from."""
+
+import orjson
+from fastapi import Request, Response
+
+from thirtysix.api.access import Access, open_to, router
+from thirtysix.api.context import Engine, IdempotencyKey, PlayerId, asker, entry_response, json
+from thirtysix.api.paging import Paged
+from thirtysix.api.requests import RotationRequest, SpinRequest
+from thirtysix.engine import commands
+from thirtysix.house.spin import Wager
+from thirtysix.replies import Page, RevealedSeed, Rotation, Spin
+from thirtysix.rules.refusals import Code
+
+routes = router("spins")
+
+BET_REFUSALS = (
+    Code.BELOW_MINIMUM,
+    Code.ABOVE_MAXIMUM,
+    Code.TABLE_PAUSED,
+    Code.CURRENCY_MISMATCH,
+    Code.PLAYER_EXCLUDED,
+    Code.DAILY_LIMIT,
+    Code.TOO_SOON,
+    Code.INSUFFICIENT_FUNDS,
+    Code.BALANCE_LIMIT,
+)
+
+
+@routes.post(
+    "/v1/players/{player}/spins",
+    status_code=201,
+    response_model=Spin,
+    openapi_extra=open_to(Access.PLAYER, Code.SEED_CHANGED, *BET_REFUSALS),
+)
+async def spin(
+    request: Request,
+    player: PlayerId,
+    form: SpinRequest,
+    engine: Engine,
+    key: IdempotencyKey = None,
+) -> Response:
+    """Take the stakes, draw one pocket and settle every bet. One bad bet refuses them all."""
+    wager = Wager(form.table, form.bets, form.nonce, form.commitment)
+    command = commands.spin(await asker(request, player, key), wager)
+    return entry_response(await engine.writer.submit(command))
+
+
+@routes.get(
+    "/v1/players/{player}/spins", response_model=Page[Spin], openapi_extra=open_to(Access.PLAYER)
+)
+async def list_spins(player: PlayerId, paging: Paged, engine: Engine) -> Response:
+    """The player's spins, newest first."""
+    await engine.history.player(player)
+    rows = await engine.history.page(player, "spins", paging.beyond, paging.fetch)
+    return paging.page(rows, lambda e: e.seq, lambda e: orjson.Fragment(engine.history.json(e)))
+
+
+@routes.get(
+    "/v1/players/{player}/spins/{id}", response_model=Spin, openapi_extra=open_to(Access.PLAYER)
+)
+async def get_spin(player: PlayerId, id: str, engine: Engine) -> Response:
+    """One spin, as it was first answered."""
+    return json(await engine.history.entry(player, "spin", id))
+
+
+@routes.post(
+    "/v1/players/{player}/seeds",
+    status_code=201,
+    response_model=Rotation,
+    openapi_extra=open_to(Access.PLAYER),
+)
+async def rotate_seed(
+    request: Request,
+    player: PlayerId,
+    form: RotationRequest,
+    engine: Engine,
+    key: IdempotencyKey = None,
+) -> Response:
+    """Reveal the active server seed, and activate the next with this client seed."""
+    who = await asker(request, player, key)
+    command = commands.rotate(who, form.client_seed, engine.pit.new_seed_id())
+    return entry_response(await engine.writer.submit(command))
+
+
+@routes.get(
+    "/v1/players/{player}/seeds",
+    response_model=Page[RevealedSeed],
+    openapi_extra=open_to(Access.PLAYER),
+)
+async def list_seeds(player: PlayerId, paging: Paged, engine: Engine) -> Response:
+    """The seeds that have been revealed, newest first."""
+    await engine.history.player(player)
+    rows = await engine.history.page(player, "reveals", paging.beyond, paging.fetch)
+    return paging.page(rows, lambda e: e.seq, lambda e: orjson.loads(e.payload)["revealed"])

@@ -1,0 +1,147 @@
+"""Tables, their keys, and quotes."""
+
+from functools import lru_cache
+from typing import Annotated
+
+from fastapi import Header, Path, Query, Response
+
+from thirtysix.api.access import Access, open_to, router
+from thirtysix.api.context import Engine, TableName, json
+from thirtysix.api.languages import negotiate
+from thirtysix.api.paging import whole
+from thirtysix.api.requests import QuoteRequest
+from thirtysix.engine.floor import set_paused
+from thirtysix.house.floor import Floor
+from thirtysix.replies import KeyInfo, Page, Quote, Table
+from thirtysix.rules.felt import spots
+from thirtysix.rules.keys import BadKey, parse_key
+from thirtysix.rules.kinds import Key
+from thirtysix.rules.names import bet_name
+from thirtysix.rules.refusals import Code, Fault, InvalidRequest, quoted
+from thirtysix.rules.settlement import Rules, expected_payout, key_rtp, payouts
+from thirtysix.rules.wheels import rank
+
+routes = router("tables")
+
+Language = Annotated[str | None, Header(alias="Accept-Language", examples=["fr"])]
+
+
+def _shown_table(floor: Floor, name: str) -> dict[str, object]:
+    table = floor.table(name)
+    return {
+        "id": name,
+        **table.model_dump(include={"currency", "decimals", "adjacency", "betting_seconds"}),
+        "rules": table.rules.raw,
+        "limits": table.limits,
+        "paused": name in floor.paused,
+        "wheel_order": table.rules.wheel.order,
+    }
+
+
+@lru_cache(maxsize=4096)
+def _shown_key(key: Key, rules: Rules, language: str) -> dict[str, object]:
+    shown: dict[str, object] = {
+        "key": key.text,
+        "kind": key.kind,
+        "name": bet_name(key, rules.wheel, language),
+        "pockets": sorted(key.pockets, key=rank),
+        "pays": rules.pays.get(key.kind),
+        "rtp": float(key_rtp(key, rules)),
+    }
+    if key.chips:
+        shown["chips"] = [{"key": spot.text, "count": count} for spot, count in key.chips]
+    return shown
+
+
+def _spoken(language: str) -> dict[str, str]:
+    return {"Content-Language": language, "Vary": "Accept-Language"}
+
+
+@routes.get("/v1/tables", response_model=Page[Table], openapi_extra=open_to(Access.PUBLIC))
+async def list_tables(engine: Engine) -> Response:
+    """Every table in play, in the operator's order."""
+    _, floor = await engine.pit.look(engine.pit.database.reader)
+    return whole([_shown_table(floor, name) for name in floor.tables])
+
+
+@routes.get("/v1/tables/{table}", response_model=Table, openapi_extra=open_to(Access.PUBLIC))
+async def get_table(table: TableName, engine: Engine) -> Response:
+    """A table's rules, limits and wheel."""
+    _, floor = await engine.pit.look(engine.pit.database.reader)
+    return json(_shown_table(floor, table))
+
+
+@routes.get(
+    "/v1/tables/{table}/keys", response_model=Page[KeyInfo], openapi_extra=open_to(Access.PUBLIC)
+)
+async def list_keys(
+    table: TableName,
+    engine: Engine,
+    covering: Annotated[str | None, Query(description="A pocket.", examples=["17"])] = None,
+    accept_language: Language = None,
+) -> Response:
+    """Every spot on the table's felt."""
+    rules, language = engine.pit.floor.table(table).rules, negotiate(accept_language)
+    if covering is not None and covering not in rules.wheel.pockets:
+        detail = f"the {rules.wheel.name} wheel has no pocket {quoted(covering)}"
+        raise InvalidRequest([Fault("/query/covering", "invalid", detail)])
+    keys = [key for key in spots(rules.wheel).values() if not covering or covering in key.pockets]
+    return whole([_shown_key(key, rules, language) for key in keys], _spoken(language))
+
+
+@routes.get(
+    "/v1/tables/{table}/keys/{key}", response_model=KeyInfo, openapi_extra=open_to(Access.PUBLIC)
+)
+async def get_key(
+    table: TableName,
+    key: Annotated[str, Path(examples=["sp:16-17"])],
+    engine: Engine,
+    accept_language: Language = None,
+) -> Response:
+    """Any key that the table takes, announced bets included."""
+    settings, language = engine.pit.floor.table(table), negotiate(accept_language)
+    try:
+        parsed = parse_key(key, settings.rules.wheel, settings.adjacency == "strict")
+    except BadKey as bad:
+        raise InvalidRequest([Fault("/path/key", bad.code, str(bad))]) from None
+    return json(_shown_key(parsed, settings.rules, language), headers=_spoken(language))
+
+
+@routes.post(
+    "/v1/tables/{table}/quote",
+    response_model=Quote,
+    openapi_extra=open_to(Access.PUBLIC, Code.BELOW_MINIMUM, Code.ABOVE_MAXIMUM),
+)
+async def quote(table: TableName, form: QuoteRequest, engine: Engine) -> Response:
+    """What these bets would pay on each pocket, or why the table would refuse them."""
+    settings = engine.pit.floor.table(table)
+    bets = settings.read_bets(form.bets)
+    settings.check_minimum(bets)
+    settings.check_maximums(bets)
+    stake = sum(bet.stake for bet in bets)
+    return json(
+        {
+            "bets": [bet.raw() for bet in bets],
+            "stake": stake,
+            "payouts": payouts(bets, settings.rules),
+            "rtp": float(expected_payout(bets, settings.rules) / stake),
+        }
+    )
+
+
+@routes.post(
+    "/v1/tables/{table}/pause", response_model=Table, openapi_extra=open_to(Access.OPERATOR)
+)
+async def pause_table(table: TableName, engine: Engine) -> Response:
+    """Take no new bets. A round with money on it still finishes."""
+    await set_paused(engine.pit, table, True)
+    return json(_shown_table(engine.pit.floor, table))
+
+
+@routes.delete(
+    "/v1/tables/{table}/pause", response_model=Table, openapi_extra=open_to(Access.OPERATOR)
+)
+async def resume_table(table: TableName, engine: Engine) -> Response:
+    """Take bets again."""
+    await set_paused(engine.pit, table, False)
+    return json(_shown_table(engine.pit.floor, table))

@@ -1,0 +1,52 @@
+"""Bearer credentials: the operator's key, and players' tokens, which are signed and not stored."""
+
+import hmac
+import time
+from base64 import urlsafe_b64decode
+from typing import NamedTuple
+
+from thirtysix.fairness.receipts import base64url
+from thirtysix.house.entries import rfc3339
+from thirtysix.house.player import Player
+from thirtysix.rules.refusals import Code, Refusal
+
+
+class Bearer(NamedTuple):
+    """Both are None for the operator. A token is good only while its epoch is the player's."""
+
+    player: str | None = None
+    token_epoch: str | None = None
+
+
+OPERATOR = Bearer()
+
+
+class Tokens:
+    def __init__(self, token_key: bytes, operator_key: str) -> None:
+        self._key = token_key
+        self._operator_key = operator_key.encode()
+
+    def issue(self, player: Player, seconds: int) -> dict[str, str]:
+        expires = int(time.time() * 1000) + 1000 * seconds
+        claims = base64url(f"{player.id} {player.token_epoch} {expires}".encode())
+        token = claims + b"." + self._mac(claims)
+        return {"token": token.decode(), "expires_at": rfc3339(expires)}
+
+    def bearer(self, authorization: bytes) -> Bearer:
+        scheme, _, token = authorization.partition(b" ")
+        if scheme.lower() != b"bearer":
+            detail = "send the operator key or a player's token as Authorization: Bearer <token>"
+            raise Refusal(Code.UNAUTHORIZED, detail)
+        token = token.strip()
+        if hmac.compare_digest(token, self._operator_key):
+            return OPERATOR
+        claims, _, mac = token.partition(b".")
+        if not hmac.compare_digest(mac, self._mac(claims)):
+            raise Refusal(Code.UNAUTHORIZED, "this is neither the operator key nor a valid token")
+        player, epoch, expires = urlsafe_b64decode(claims + b"==").decode().split(" ")
+        if int(expires) <= time.time() * 1000:
+            raise Refusal(Code.UNAUTHORIZED, "this token has expired: ask the operator for another")
+        return Bearer(player, epoch)
+
+    def _mac(self, claims: bytes) -> bytes:
+        return base64url(hmac.digest(self._key, claims, "sha256"))

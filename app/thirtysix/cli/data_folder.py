@@ -1,0 +1,79 @@
+"""The `--data` folder: its lock, and the secrets that are generated into it."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from thirtysix.cli.failure import fail, read_file
+from thirtysix.cli.settings import STORE_FILE, Settings
+
+
+@contextmanager
+def sole_use(settings: Settings) -> Iterator[None]:
+    """Hold the folder against any other server or restore. PostgreSQL has no folder to hold."""
+    with ExitStack() as stack:
+        if settings.database is None:
+            folder = settings.data_folder
+            try:
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                stack.enter_context(FileLock(folder / "lock", blocking=False))
+            except Timeout:
+                fail(f"another thirtysix is using {folder}: stop it, or give another --data")
+            except OSError as error:
+                fail(f"cannot use {folder} for --data: {error.strerror}")
+        yield
+
+
+def secret(settings: Settings, generate: bool = False) -> str:
+    # A new secret could never open an existing store, so none is made beside one.
+    fresh = generate and not (settings.data_folder / STORE_FILE).exists()
+    return settings.secret or _from_folder(settings, "secret", fresh)
+
+
+def operator_key(settings: Settings) -> str:
+    return settings.operator_key or _from_folder(settings, "operator-key", generate=True)
+
+
+def _from_folder(settings: Settings, name: str, generate: bool) -> str:
+    variable = f"THIRTYSIX_{name.upper().replace('-', '_')}"
+    if settings.database is not None:
+        fail(f"with --database, set {variable} (32 characters or more), the same on every replica")
+    path = settings.data_folder / name
+    if not path.exists():
+        if not generate:
+            fail(f"{path} is missing: put it back, or set {variable} to what it held")
+        try:
+            _write_private(path, secrets.token_hex(32))
+        except OSError as error:
+            fail(f"cannot write {path}: {error.strerror}")
+    content = read_file(path)
+    encoding = "utf-16" if content.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
+    value = content.decode(encoding, errors="replace").strip()
+    if len(value) < 32:
+        fail(f"{path} should hold at least 32 characters")
+    return value
+
+
+def _write_private(path: Path, value: str) -> None:
+    """Whole or not at all, and on disk before anything is derived from it."""
+    draft = path.with_suffix(".new")
+    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
+        file.write(value + "\n")
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+    sync_folder(path.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a rename in this folder durable. Windows has no such call."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

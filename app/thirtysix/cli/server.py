@@ -1,0 +1,139 @@
+"""Starting the server: the port first, then the store, then the workers."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import socket
+import threading
+from contextlib import ExitStack
+from functools import partial
+from tempfile import TemporaryDirectory
+
+import typer
+import uvicorn
+from starlette.types import ASGIApp
+from uvicorn.supervisors import Multiprocess
+
+from thirtysix.api.app import build_app
+from thirtysix.api.config import Config
+from thirtysix.api.logs import configure_logging
+from thirtysix.api.protocol import Protocol
+from thirtysix.cli import data_folder
+from thirtysix.cli.failure import fail
+from thirtysix.cli.settings import Settings
+from thirtysix.cli.tables import load_tables
+from thirtysix.engine.floor import publish
+from thirtysix.engine.opening import open_pit
+from thirtysix.rules.refusals import Refusal
+from thirtysix.rules.tables import Table
+from thirtysix.store.database import StoreError
+
+GRACE_SECONDS = 20
+
+
+def run_server(settings: Settings) -> None:
+    if settings.workers > 1 and settings.database is None:
+        fail("--workers needs --database: SQLite is served by one process")
+    tables = load_tables(settings.tables)
+    configure_logging(settings.log_level)
+    with ExitStack() as stack:
+        # A start that cannot listen must not have changed the tables.
+        listener = stack.enter_context(_bind(settings.host, settings.port))
+        stack.enter_context(data_folder.sole_use(settings))
+        config = Config(
+            settings.location,
+            data_folder.secret(settings, generate=True),
+            data_folder.operator_key(settings),
+            settings.public_rate,
+            settings.cors_origins,
+            settings.log_level,
+        )
+        try:
+            asyncio.run(_set_up(config, settings.demo, tables))
+        except StoreError as error:
+            fail(str(error))
+        except Refusal as error:
+            fail(f"cannot set up the store: {error.__cause__ or error}")
+        server = _uvicorn_config(settings, config)
+        listener.listen(server.backlog)
+        _greet(settings, listener)
+        if settings.workers > 1:
+            shared = stack.enter_context(TemporaryDirectory(prefix="thirtysix-metrics-"))
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = shared
+            Multiprocess(server, sockets=[listener]).run()
+        else:
+            _run_here(server, listener)
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    try:
+        family, kind, protocol, _, address = socket.getaddrinfo(
+            host, port, type=socket.SOCK_STREAM
+        )[0]
+        listener = socket.socket(family, kind, protocol)
+        if os.name == "posix":
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind(address)
+    except (OSError, UnicodeError) as error:
+        fail(f"cannot listen on {host} port {port}: {getattr(error, 'strerror', error)}")
+    return listener
+
+
+async def _set_up(config: Config, demo: bool, tables: dict[str, Table]) -> None:
+    async with open_pit(config.location, config.secret, demo) as pit:
+        await publish(pit, tables)
+
+
+def _greet(settings: Settings, listener: socket.socket) -> None:
+    host, port = listener.getsockname()[:2]
+    url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    lines = [f"thirtysix is serving {'play' if settings.demo else 'real'} money at {url}"]
+    lines.append(f"  API docs:     {url}/docs")
+    lines.append(f"  data:         {'PostgreSQL' if settings.database else settings.data_folder}")
+    if settings.operator_key is None:
+        lines.append(f"  operator key: in {settings.data_folder / 'operator-key'}")
+    typer.echo("\n".join(lines))
+
+
+def _uvicorn_config(settings: Settings, config: Config) -> uvicorn.Config:
+    return uvicorn.Config(
+        partial(_worker_app, config),
+        factory=True,
+        workers=settings.workers,
+        http=Protocol,
+        ws="none",
+        lifespan="on",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=bool(settings.trusted_proxies),
+        forwarded_allow_ips=list(settings.trusted_proxies),
+        # Longer than the usual proxy's 60 s, so that it never reuses a connection as it closes.
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=GRACE_SECONDS,
+        timeout_worker_healthcheck=30,
+    )
+
+
+def _worker_app(config: Config) -> ASGIApp:
+    configure_logging(config.log_level)
+    if parent := multiprocessing.parent_process():
+
+        def follow_parent() -> None:
+            # An orphan would keep the port from the next start.
+            parent.join()
+            os.kill(os.getpid(), signal.SIGTERM)
+
+        threading.Thread(target=follow_parent, daemon=True).start()
+    return build_app(config)
+
+
+def _run_here(config: uvicorn.Config, listener: socket.socket) -> None:
+    server = uvicorn.Server(config)
+    # uvicorn raises the signal again once it has stopped. A clean stop should exit 0.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: setattr(server, "should_exit", True))
+    server.run(sockets=[listener])
+    if not server.started and not server.should_exit:
+        raise typer.Exit(1)

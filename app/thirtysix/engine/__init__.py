@@ -1,0 +1,1 @@
+"""What runs: the batch writer, the round clock and the event feed."""

@@ -1,0 +1,84 @@
+"""Reading a player's past from the journal."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator
+from typing import Any
+
+import orjson
+
+from thirtysix.engine.batch import Reply, no_player
+from thirtysix.engine.commands import KEYED_ACTIONS, cancellation_key
+from thirtysix.engine.dealing import outcome_key
+from thirtysix.engine.pit import Pit
+from thirtysix.fairness.receipts import PROOF_FORMAT
+from thirtysix.house.entries import Desk
+from thirtysix.house.player import Player
+from thirtysix.rules.refusals import Code, Refusal, quoted
+from thirtysix.store import journal, players
+from thirtysix.store.journal import Listing, Stored, once_key
+
+_ENTRY_ID = re.compile(r"([1-9][0-9]{0,15})-[0-9a-f]{16}")
+_PROOF_STEP = 200
+
+
+class History:
+    def __init__(self, pit: Pit) -> None:
+        self._pit = pit
+        self._reader = pit.database.reader
+        self._key = pit.vault.signer.public_key
+
+    async def player(self, player_id: str) -> Player:
+        player = await players.find(self._reader, player_id)
+        if player is None:
+            raise no_player(player_id)
+        return player
+
+    async def page(self, player: str, listing: Listing, beyond: int, limit: int) -> list[Stored]:
+        return await journal.page(self._reader, player, listing, beyond, limit)
+
+    async def by_idempotency_key(self, player: str, key: str) -> list[Stored]:
+        keys = [once_key(player, action, key) for action in KEYED_ACTIONS]
+        return sorted((await journal.by_once_key(self._reader, keys)).values())
+
+    def json(self, stored: Stored) -> bytes:
+        return Reply.of(stored, self._key).json()
+
+    async def entry(self, player: str, type: str, entry_id: str) -> dict[str, Any]:
+        """A spin or a slip, as it was first answered."""
+        shape = _ENTRY_ID.fullmatch(entry_id)
+        stored = await journal.find(self._reader, player, int(shape[1])) if shape else None
+        found: dict[str, Any] = orjson.loads(self.json(stored)) if stored else {}
+        if (found.get("type"), found.get("id")) != (type, entry_id):
+            raise Refusal(Code.NOT_FOUND, f"player {player} has no {type} {quoted(entry_id)}")
+        return found
+
+    async def slip(self, player: str, slip_id: str) -> dict[str, Any]:
+        """The slip as it stands, with the fields and receipt of the latest entry about it."""
+        slip = await self.entry(player, "slip", slip_id)
+        keys = [
+            cancellation_key(player, slip_id),
+            outcome_key(player, slip["table"], slip["round"]),
+        ]
+        found = await journal.by_once_key(self._reader, keys)
+        stored = found.get(keys[0]) or found.get(keys[1])
+        if stored is None:
+            return slip
+        entry: dict[str, Any] = orjson.loads(self.json(stored))
+        if entry["type"] == "cancellation":
+            return entry
+        own: dict[str, Any] = next(item for item in entry.pop("slips") if item["id"] == slip_id)
+        if entry["type"] == "round":
+            return slip | entry | own | {"status": "settled"}
+        del entry["held"], entry["amount"]
+        return slip | entry | {"status": "refunded"}
+
+    async def proof(self, player: Player, desk: Desk) -> AsyncIterator[bytes]:
+        """The proof file up to the player as given. Entries never change, so it needs no lock."""
+        yield orjson.dumps({"format": PROOF_FORMAT, "keys": [self._key.jwk]}) + b"\n"
+        line = b'{"receipt":"%b"}\n'
+        for done in range(0, player.seq, _PROOF_STEP):
+            page = await self.page(player.id, "oldest", done, min(_PROOF_STEP, player.seq - done))
+            yield b"".join(line % self._key.receipt(e.payload, e.signature) for e in page)
+            await asyncio.sleep(0)  # SQLite reads never yield, and spins must get their turn
+        yield line % desk.end_of_proof(player)

@@ -1,0 +1,50 @@
+"""Prometheus metrics. Every label comes from a fixed set or from the operator's tables."""
+
+import os
+from collections import Counter as Tally
+from collections.abc import Iterable
+
+from prometheus_client import (
+    REGISTRY,
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    disable_created_metrics,
+    generate_latest,
+)
+from prometheus_client.multiprocess import MultiProcessCollector
+
+from thirtysix.house.entries import Entry
+
+disable_created_metrics()  # type: ignore[no-untyped-call]
+
+_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
+
+REQUESTS = Counter("thirtysix_requests", "Requests answered.", ["operation", "status"])
+REQUEST_SECONDS = Histogram(
+    "thirtysix_request_seconds", "Time to the start of the reply.", ["operation"], buckets=_SECONDS
+)
+ENTRIES = Counter("thirtysix_entries", "Journal entries committed.", ["type", "table"])
+BATCH_COMMANDS = Histogram(
+    "thirtysix_batch_commands", "Commands in a batch.", buckets=(1, 2, 4, 8, 16, 32, 64, 128, 256)
+)
+BATCH_SECONDS = Histogram("thirtysix_batch_seconds", "Time to commit a batch.", buckets=_SECONDS)
+BATCH_FAILURES = Counter("thirtysix_batch_failures", "Batches that failed.", ["code"])
+QUEUED = Gauge("thirtysix_queued_commands", "Commands left waiting.", multiprocess_mode="livesum")
+LISTENERS = Gauge("thirtysix_event_listeners", "Open event streams.", multiprocess_mode="livesum")
+ROUNDS = Counter("thirtysix_rounds", "Rounds settled.", ["table"])
+
+
+def count_entries(entries: Iterable[Entry]) -> None:
+    for (type, table), count in Tally((e.type, e.table) for e in entries).items():
+        ENTRIES.labels(type, table or "").inc(count)
+
+
+def exposition() -> bytes:
+    """With several workers, the sum over all of them."""
+    if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
+        return generate_latest(REGISTRY)
+    registry = CollectorRegistry()
+    MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    return generate_latest(registry)

@@ -1,0 +1,72 @@
+"""The running engine of one process, wired in one place."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from thirtysix.engine.croupier import Croupier
+from thirtysix.engine.feed import Feed
+from thirtysix.engine.history import History
+from thirtysix.engine.opening import open_pit
+from thirtysix.engine.pit import Pit
+from thirtysix.engine.writer import Writer
+from thirtysix.rules.refusals import Refusal
+from thirtysix.store import identity
+from thirtysix.store.database import Location, Unavailable
+
+_PROBE_EVERY_SECONDS = 0.5
+_PROBE_PATIENCE_SECONDS = 2
+
+
+class Service:
+    def __init__(self, pit: Pit) -> None:
+        news = asyncio.Event()
+        self.pit = pit
+        self.writer = Writer(pit, news)
+        self.croupier = Croupier(pit, news)
+        self.feed = Feed(pit.database.reader, news)
+        self.history = History(pit)
+        self._draining = False
+        self._probed_at = time.monotonic()
+        self._probe = asyncio.create_task(self._can_commit())
+
+    def drain(self) -> None:
+        """A stop is coming: turn unready and end the streams, but go on answering."""
+        self._draining = True
+        self.feed.close()
+
+    async def check_ready(self) -> None:
+        """Ready means that a write has just been committed, and that another would be taken."""
+        if self._draining:
+            raise Unavailable("the service is stopping")
+        if self._probe.done() and time.monotonic() - self._probed_at > _PROBE_EVERY_SECONDS:
+            self._probed_at = time.monotonic()
+            self._probe = asyncio.create_task(self._can_commit())
+        done, _ = await asyncio.wait([self._probe], timeout=_PROBE_PATIENCE_SECONDS)
+        if not done or not done.pop().result():
+            raise Unavailable("the database is not taking writes")
+
+    async def _can_commit(self) -> bool:
+        try:
+            async with self.pit.database.write() as session:
+                await identity.probe(session)
+        except Refusal:
+            return False
+        return True
+
+    async def stop(self) -> None:
+        self.drain()
+        await asyncio.gather(self.writer.stop(), self.croupier.stop(), self.feed.stop())
+        await self._probe
+
+
+@asynccontextmanager
+async def running(location: Location, secret: str) -> AsyncIterator[Service]:
+    """Run the engine on a store that is already set up."""
+    async with open_pit(location, secret) as pit:
+        service = Service(pit)
+        try:
+            yield service
+        finally:
+            await service.stop()

@@ -1,0 +1,99 @@
+"""Group commit: whatever is waiting goes into one transaction, and is answered after it."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from thirtysix.engine import metrics
+from thirtysix.engine.batch import Batch, Command, Reply
+from thirtysix.engine.pit import Pit
+from thirtysix.rules.refusals import Code, Refusal
+from thirtysix.store.database import Rejected, Unavailable
+
+log = logging.getLogger(__name__)
+
+MAX_QUEUED = 1024
+MAX_BATCH = 256
+
+_Waiting: TypeAlias = tuple[Command, "asyncio.Future[Reply | Refusal]"]
+
+
+class Writer:
+    def __init__(self, pit: Pit, news: asyncio.Event) -> None:
+        self._pit = pit
+        self._news = news
+        self._queue: list[_Waiting] = []
+        self._wake = asyncio.Event()
+        self._stopping = False
+        self._loop = asyncio.get_running_loop()
+        self._task = self._loop.create_task(self._run())
+
+    async def submit(self, command: Command) -> Reply:
+        """Returns or refuses only once the command's batch is durable."""
+        if self._stopping or len(self._queue) >= MAX_QUEUED:
+            raise Unavailable("the service is " + ("stopping" if self._stopping else "overloaded"))
+        future: asyncio.Future[Reply | Refusal] = self._loop.create_future()
+        self._queue.append((command, future))
+        self._wake.set()
+        answer = await future
+        if isinstance(answer, Refusal):
+            raise Refusal(answer.code, answer.detail, **answer.facts)
+        return answer
+
+    async def stop(self) -> None:
+        """Finish what was accepted."""
+        self._stopping = True
+        self._wake.set()
+        await self._task
+
+    async def _run(self) -> None:
+        while self._queue or not self._stopping:
+            if not self._queue:
+                self._wake.clear()
+                await self._wake.wait()
+                continue
+            await self._commit(self._queue)
+
+    async def _commit(self, queue: list[_Waiting]) -> None:
+        taken: list[_Waiting] = []
+        began = time.perf_counter()
+        answers: Sequence[Reply | Refusal]
+        try:
+            async with self._pit.database.write() as session:
+                batch = Batch(session, *await self._pit.look(session))
+                # As late as can be, so that all who arrived meanwhile share this commit.
+                taken, queue[:MAX_BATCH] = queue[:MAX_BATCH], []
+                answers = await batch.run([command for command, _ in taken])
+        except Exception as error:
+            if isinstance(error, Rejected) and len(taken) > 1:
+                # COMMIT was never sent, so it is safe to find the culprit by running each alone.
+                for waiting in taken:
+                    await self._commit([waiting])
+                return
+            if not taken:
+                taken, queue[:] = queue[:], []
+            answers = [_failure(error)] * len(taken)
+        else:
+            metrics.BATCH_SECONDS.observe(time.perf_counter() - began)
+            metrics.BATCH_COMMANDS.observe(len(taken))
+            metrics.count_entries(entry for entry, _ in batch.entries)
+            if batch.started:
+                self._news.set()
+        metrics.QUEUED.set(len(self._queue))
+        for (_, future), answer in zip(taken, answers, strict=True):
+            # A caller that has gone away cancels its wait, never the commit.
+            if not future.cancelled():
+                future.set_result(answer)
+
+
+def _failure(error: Exception) -> Refusal:
+    if isinstance(error, Refusal):
+        log.error("a batch failed", extra={"code": error.code, "cause": repr(error.__cause__)})
+        refusal = error
+    else:
+        log.error("a batch failed", exc_info=error)
+        refusal = Refusal(Code.INTERNAL, "this request failed; retry with the same Idempotency-Key")
+    metrics.BATCH_FAILURES.labels(refusal.code).inc()
+    return refusal

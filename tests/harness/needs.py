@@ -1,0 +1,30 @@
+"""Things that a machine may lack. CI must have them all."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+def need(found, reason):
+    if not found:
+        if os.environ.get("CI") == "true":
+            pytest.fail(reason)
+        pytest.skip(reason)
+    return found
+
+
+def outside_cases(name):
+    """Vectors from other people's verifiers, which are kept outside the project."""
+    path = ROOT.parent / "shared" / "cases" / name
+    need(path.exists(), f"the outside test vectors ({name}) are not on this machine")
+    return json.loads(path.read_text(encoding="utf-8"))
+
+
+def chromium():
+    found = shutil.which("chromium") or shutil.which("chromium-browser")
+    return need(found, "chromium is not on PATH")
