@@ -1,0 +1,49 @@
+"""The two ways in which a game speaks: it notes an event, or refuses an action.
+
+Both take a template and plain values, not finished text, because compiled code has no text: there
+`note` does nothing, and `refuse` only stops the sample, which CPython then replays for the message.
+"""
+
+from collections.abc import Callable
+from string import Formatter
+from typing import NamedTuple, NoReturn, Protocol
+
+from thirtysix.sim.cards.deck import card_text
+from thirtysix.sim.errors import BrokenRule
+from thirtysix.sim.money import money_text
+
+
+class Event(NamedTuple):
+    """One thing that happened at the table. Samples and rounds count from 1."""
+
+    strategy: str
+    sample: int
+    round: int
+    text: str
+
+
+class Audience(Protocol):
+    listener: Callable[[str], None] | None
+
+
+class _GameFormatter(Formatter):
+    """Adds the formats `{:money}` and `{:card}`."""
+
+    def format_field(self, value: int, format_spec: str) -> str:
+        if format_spec == "money":
+            return money_text(value)
+        if format_spec == "card":
+            return card_text(value)
+        return format(value, format_spec)
+
+
+_format = _GameFormatter().format
+
+
+def note(audience: Audience, template: str, *values: object) -> None:
+    if audience.listener is not None:
+        audience.listener(_format(template, *values))
+
+
+def refuse(template: str, *values: object) -> NoReturn:
+    raise BrokenRule(_format(template, *values))

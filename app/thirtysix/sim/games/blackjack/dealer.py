@@ -1,0 +1,148 @@
+"""Dealing a round of blackjack and paying it."""
+
+from thirtysix.sim.cards.decision import Decision
+from thirtysix.sim.cards.points import ACE_POINTS, BlackjackHand, points_of
+from thirtysix.sim.cards.shoe import Shoe
+from thirtysix.sim.dealer import Dealer
+from thirtysix.sim.events import note
+from thirtysix.sim.games.blackjack.layout import Layout
+from thirtysix.sim.games.blackjack.table import BlackjackTable
+from thirtysix.sim.player import START_ROUND, Player
+from thirtysix.sim.seat import Seat
+
+
+class BlackjackDealer(Dealer):
+    """A natural wins `wins` for every `per` that were bet."""
+
+    def __init__(self, seat: Seat, layout: Layout, shoe: Shoe, wins: int, per: int) -> None:
+        self.decision = Decision(seat, "table.hit(), stand(), double() or split()")
+        super().__init__(seat, BlackjackTable(seat, layout, self.decision))
+        self.layout = layout
+        self.shoe = shoe
+        self.natural_wins = wins
+        self.natural_per = per
+        self.own = BlackjackHand()
+
+    def welcome(self) -> None:
+        self.shoe.shuffle(self.stream)
+        self.layout.forget_cards()
+        note(self.seat, "shuffle")
+
+    def play_round(self, player: Player) -> None:
+        layout = self.layout
+        if self.shoe.cut_card_is_out:
+            self.welcome()
+        layout.clear()
+        player.call(START_ROUND, self.table)
+        self.seat.betting = False
+        self._deal()
+        hand = layout.hand
+        # The dealer peeks, so a natural on either side ends the round before any move.
+        if layout.bet and (hand.total == 21 or self.own.total == 21):
+            self._show_hole_card()
+            self._pay_naturals(hand)
+            return
+        # With no bet the dealer plays alone, so that a counter who sits out sees cards go by.
+        someone_stands = layout.bet == 0 or self._play_hands(player)
+        self._show_hole_card()
+        if someone_stands:
+            self._play_own_hand()
+        if layout.bet:
+            self._pay_hands()
+
+    def _deal(self) -> None:
+        layout, own = self.layout, self.own
+        self.shoe.start_round()
+        if layout.bet:
+            layout.stakes[0] = layout.bet
+            for _ in range(2):
+                self._give_card(layout.hand)
+        own.clear()
+        for _ in range(2):
+            own.add(self.shoe.draw())
+        layout.show(own.first)
+        layout.dealer_card = points_of(own.first)
+        note(self.seat, "dealer shows {:card}", own.first)
+
+    def _give_card(self, hand: BlackjackHand) -> None:
+        card = self.shoe.draw()
+        self.layout.show(card)
+        hand.add(card)
+        note(self.seat, "card {:card} makes {}", card, hand.total)
+
+    def _play_hands(self, player: Player) -> bool:
+        """Returns whether any hand is left that has not gone bust."""
+        layout = self.layout
+        someone_stands = False
+        turn = 0
+        while turn < layout.hand_count:
+            layout.turn = turn
+            self._play_hand(player, layout.hand)
+            if layout.hand.total > 21:
+                note(self.seat, "bust")
+            else:
+                someone_stands = True
+            turn += 1
+        return someone_stands
+
+    def _play_hand(self, player: Player, hand: BlackjackHand) -> None:
+        layout = self.layout
+        while hand.total < 21:
+            if hand.size == 1:
+                note(self.seat, "hand {} starts with {:card}", layout.turn + 1, hand.first)
+                move = "last card" if hand.total == ACE_POINTS else "hit"
+            else:
+                move = self.decision.ask(player, self.table)
+            if move == "stand":
+                return
+            if move == "split":
+                self._split(hand)
+                continue
+            if move == "double":
+                self.seat.put_down("the double", layout.bet)
+                layout.stakes[layout.turn] += layout.bet
+            self._give_card(hand)
+            if move != "hit":
+                return
+
+    def _split(self, hand: BlackjackHand) -> None:
+        layout = self.layout
+        self.seat.put_down("the split", layout.bet)
+        first, second = hand.first, hand.last
+        hand.clear()
+        hand.add(first)
+        layout.hands[layout.hand_count].clear()
+        layout.hands[layout.hand_count].add(second)
+        layout.stakes[layout.hand_count] = layout.bet
+        layout.hand_count += 1
+
+    def _show_hole_card(self) -> None:
+        self.layout.show(self.own.last)
+        note(self.seat, "dealer turns {:card} for {}", self.own.last, self.own.total)
+
+    def _play_own_hand(self) -> None:
+        own = self.own
+        while own.total < 17 or (own.total == 17 and own.soft and self.layout.hits_soft_17):
+            own.add(self.shoe.draw())
+            self.layout.show(own.last)
+            note(self.seat, "dealer draws {:card} for {}", own.last, own.total)
+        if own.total > 21:
+            note(self.seat, "dealer busts")
+
+    def _pay_naturals(self, hand: BlackjackHand) -> None:
+        bet = self.layout.bet
+        if hand.total < 21:
+            self.seat.settle("the hand, to a natural", bet, 0, bet)
+        elif self.own.total == 21:
+            self.seat.settle("a natural", bet, bet, bet)
+        else:
+            winnings = bet * self.natural_wins // self.natural_per
+            self.seat.settle("a natural", bet, bet + winnings, bet)
+
+    def _pay_hands(self) -> None:
+        layout = self.layout
+        to_beat = self.own.total if self.own.total <= 21 else 0
+        for turn in range(layout.hand_count):
+            total, stake = layout.hands[turn].total, layout.stakes[turn]
+            stakes_back = 0 if total > 21 else (total >= to_beat) + (total > to_beat)
+            self.seat.settle("the hand", stake, stake * stakes_back, 0 if turn else layout.bet)

@@ -1,0 +1,92 @@
+"""What a strategy can see and do at blackjack."""
+
+from thirtysix.sim.cards.decision import Decision
+from thirtysix.sim.cards.points import ACE_POINTS
+from thirtysix.sim.events import refuse
+from thirtysix.sim.games.blackjack.layout import MOST_HANDS, Layout
+from thirtysix.sim.seat import Seat
+from thirtysix.sim.table import Table
+
+
+class BlackjackTable(Table):
+    """Bet in `start_round`, before any card is dealt. Make one move in each `in_round`.
+
+    Cards are known by their points, from 2 to 11, the ace.
+    """
+
+    def __init__(self, seat: Seat, layout: Layout, decision: Decision) -> None:
+        super().__init__(seat)
+        self._layout = layout
+        self._decision = decision
+
+    def bet(self, amount: float) -> None:
+        stake = self._seat.offer("the hand", amount)
+        if stake:
+            self._layout.bet += stake
+            self._seat.check_limits("the hand", self._layout.bet)
+            self._seat.put_down("the hand", stake)
+
+    def hit(self) -> None:
+        self._decision.make("hit")
+
+    def stand(self) -> None:
+        self._decision.make("stand")
+
+    def double(self) -> None:
+        self._decision.make("double")
+        if self._layout.hand.size != 2:
+            refuse("it cannot double on {} cards: see can_double", self._layout.hand.size)
+
+    def split(self) -> None:
+        self._decision.make("split")
+        if not self.pair:
+            refuse("it cannot split a hand that is not a pair: see can_split")
+        if self._layout.hand_count == MOST_HANDS:
+            refuse("it cannot split into more than {} hands: see can_split", MOST_HANDS)
+
+    @property
+    def can_double(self) -> bool:
+        return self._layout.hand.size == 2 and self._seat.cash >= self._layout.bet
+
+    @property
+    def can_split(self) -> bool:
+        return self.pair > 0 and self._layout.hand_count < MOST_HANDS and self.can_double
+
+    @property
+    def total(self) -> int:
+        """Of the hand in play."""
+        return self._layout.hand.total
+
+    @property
+    def soft(self) -> bool:
+        """Whether an ace counts 11 in the total."""
+        return self._layout.hand.soft
+
+    @property
+    def pair(self) -> int:
+        """The points of each card, if the hand is a pair; otherwise 0."""
+        return self._layout.hand.pair
+
+    @property
+    def card_count(self) -> int:
+        return self._layout.hand.size
+
+    @property
+    def dealer_card(self) -> int:
+        """The dealer's open card, or 0 before the deal."""
+        return self._layout.dealer_card
+
+    @property
+    def dealer_hits_soft_17(self) -> bool:
+        return self._layout.hits_soft_17
+
+    @property
+    def decks_left(self) -> float:
+        """The cards not seen since the shuffle, in decks."""
+        return self._layout.unseen / 52
+
+    def seen(self, points: int) -> int:
+        """How many cards of these points have been shown since the shuffle."""
+        if not 2 <= points <= ACE_POINTS:
+            refuse("seen() takes points from 2 to 11, the ace, not {}", points)
+        return self._layout.seen[points]

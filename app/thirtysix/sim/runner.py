@@ -1,0 +1,128 @@
+"""Running one strategy: compiled if that gives CPython's results, and in CPython if not."""
+
+import logging
+import time
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from thirtysix.sim.engine import Engine, NeedsPython, PythonEngine, StoppedSample
+from thirtysix.sim.events import Event
+from thirtysix.sim.game import Game
+from thirtysix.sim.plan import Plan
+from thirtysix.sim.results import Result
+from thirtysix.sim.strategy import Strategy
+from thirtysix.sim.tally import Tally
+from thirtysix.sim.visits import Column
+from thirtysix.sim.workers import Batches, can_fork, play_batch, play_here, play_on_cores
+
+if TYPE_CHECKING:
+    from thirtysix.sim.compiler.engine import Program
+
+log = logging.getLogger("thirtysix.sim")
+
+_REHEARSED_SAMPLES = 4
+_REHEARSED_ROUNDS = 100
+_OUT_OF_RANGE = "it reaches an integer above 2^53, or a float that is not finite"
+
+
+class Runner:
+    def __init__(self, game: Game, strategy: Strategy, plan: Plan, cores: int) -> None:
+        """Rehearses in CPython, where a mistake gets a proper message before any long wait."""
+        self.strategy = strategy
+        self._game = game
+        self._cores = cores
+        self._program: Program | None = None
+        self._rehearsal = replace(
+            plan,
+            samples=min(plan.samples, _REHEARSED_SAMPLES),
+            rounds=min(plan.rounds, _REHEARSED_ROUNDS),
+        )
+        self._rehearsed = self._rehearse(self._watchful_engine(self._rehearsal))
+
+    def compile(self) -> None:
+        from thirtysix.sim.compiler.engine import Program  # Numba is slow to import
+
+        try:
+            program = Program(self._game, self.strategy, self._rehearsal)
+            if not np.array_equal(self._rehearse(program.engine(self._rehearsal)), self._rehearsed):
+                raise NeedsPython("compiled, it gives other results")
+        except NeedsPython as reason:
+            self._fall_back(str(reason))
+        except StoppedSample:
+            self._fall_back(_OUT_OF_RANGE)
+        else:
+            self._program = program
+
+    def run(
+        self,
+        plan: Plan,
+        on_progress: Callable[[float], None],
+        on_event: Callable[[Event], None] | None = None,
+    ) -> Result:
+        try:
+            return self._run(plan, on_progress, on_event)
+        except StoppedSample as stopped:
+            sample = range(stopped.sample, stopped.sample + 1)
+        # If the strategy is at fault, this raises the error that says how.
+        play_batch(self._watchful_engine(plan), plan, sample, lambda _: None)
+        self._fall_back(_OUT_OF_RANGE)
+        return self._run(plan, on_progress, on_event)
+
+    def _run(
+        self,
+        plan: Plan,
+        on_progress: Callable[[float], None],
+        on_event: Callable[[Event], None] | None,
+    ) -> Result:
+        tally = Tally(plan)
+        batches = self._batches(plan, on_progress, on_event)
+        started = time.perf_counter()
+        with closing(batches):
+            for played in batches:
+                tally.add(played)
+        seconds = time.perf_counter() - started
+        return Result(
+            strategy=self.strategy.name,
+            label=self.strategy.label,
+            rolls=int(tally.total(Column.ROLLS)) if self._game.counts_rolls else None,
+            stop_win=plan.stop_win,
+            stop_loss=plan.stop_loss,
+            engine="compiled" if self._program else "python",
+            rounds_per_second=round(tally.total(Column.ROUNDS) / seconds),
+            **tally.statistics(),
+        )
+
+    def _batches(
+        self,
+        plan: Plan,
+        on_progress: Callable[[float], None],
+        on_event: Callable[[Event], None] | None,
+    ) -> Batches:
+        cores = min(self._cores, -(-plan.samples // plan.batch_size))
+        new_engine: Callable[[], Engine]
+        if self._program:
+            new_engine = partial(self._program.engine, plan)
+        else:
+            new_engine = partial(PythonEngine, self._game, self.strategy, plan, on_event)
+            if on_event or not can_fork():
+                cores = 1
+        engine = new_engine()  # before the clock starts, since the first one builds the image
+        if cores == 1:
+            return play_here(engine, plan, on_progress)
+        return play_on_cores(new_engine, plan, on_progress, cores, fork=not self._program)
+
+    def _watchful_engine(self, plan: Plan) -> Engine:
+        return PythonEngine(self._game, self.strategy, plan, watchful=True)
+
+    def _rehearse(self, engine: Engine) -> np.ndarray:
+        batches = play_here(engine, self._rehearsal, lambda _: None)
+        return np.concatenate([played.rows for played in batches])
+
+    def _fall_back(self, reason: str) -> None:
+        self._program = None
+        log.warning("%s runs in CPython, more slowly than compiled: %s", self.strategy.name, reason)

@@ -1,0 +1,120 @@
+"""From what a user wrote, such as `martingale,unit=5` or `mine.py:Mine`, to a strategy."""
+
+import inspect
+import re
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from thirtysix.sim import settings
+from thirtysix.sim.errors import SimulationError, StrategyError, choose_from, describe
+from thirtysix.sim.game import Game
+from thirtysix.sim.money import LARGEST_BET
+from thirtysix.sim.plan import check_amount
+from thirtysix.sim.player import HOOKS
+from thirtysix.sim.strategy_file import class_in_file
+
+_IN_FILE = re.compile(r"(?P<file>.+?\.py)(?::(?P<name>[^,]*))?(?:,(?P<settings>.*))?", re.I | re.S)
+
+
+@dataclass(frozen=True)
+class Strategy:
+    name: str
+    label: str
+    instance: object  # never played itself: each visit starts from a copy
+
+
+def load_strategy(game: Game, given: object) -> Strategy:
+    """`given` is text as on the command line, a class, or an instance of one."""
+    if not isinstance(given, str):
+        name = (given if isinstance(given, type) else type(given)).__name__
+        return _prepare(name, given, {})
+    name = given.strip()
+    if found := _IN_FILE.fullmatch(name):
+        written = found["settings"] or ""
+        owner = class_in_file(found["file"], (found["name"] or "").strip())
+    else:
+        head, _, written = name.partition(",")
+        owner = _built_in(game, head.strip())
+    texts = [text for text in written.split(",") if text.strip()]
+    strategy = _prepare(name, owner, settings.pairs(texts, f"setting of {name}"))
+    if not found:
+        _check_built_in(strategy)
+    return strategy
+
+
+def label_of(owner: type) -> str:
+    """The first paragraph of the class's own docstring."""
+    text = vars(owner).get("__doc__") or ""
+    if text.startswith(f"{owner.__name__}("):  # a dataclass writes one for itself
+        return ""
+    return " ".join(inspect.cleandoc(text).split("\n\n")[0].split())
+
+
+def _built_in(game: Game, name: str) -> type:
+    if name not in game.strategies:
+        choices = choose_from(name, game.strategies)
+        raise SimulationError(f"{game.name} has no strategy {name!r}{choices}, or FILE.py:Class")
+    return game.strategies[name]
+
+
+def _check_built_in(strategy: Strategy) -> None:
+    for name, value in settings.settings(strategy.instance).items():
+        if name == "unit":
+            check_amount(f"the setting unit of {strategy.name}", value, LARGEST_BET)
+        elif isinstance(value, int | float) and value < 0:
+            raise SimulationError(f"the setting {name} of {strategy.name} cannot be negative")
+
+
+def _prepare(name: str, given: object, texts: Mapping[str, str]) -> Strategy:
+    try:
+        instance = _instantiate(name, given, texts)
+    except SimulationError:
+        raise
+    except Exception as error:
+        raise StrategyError(f"{name} cannot be set up: {describe(error)}") from error
+    _check_hooks(name, instance)
+    return Strategy(name, label_of(type(instance)), instance)
+
+
+def _instantiate(name: str, given: object, texts: Mapping[str, str]) -> object:
+    instance = given() if isinstance(given, type) else deepcopy(given)
+    values = settings.read(texts, instance, "setting", name.partition(",")[0])
+    if values and isinstance(given, type):
+        # What __init__ takes goes through it, in case other fields are worked out from it.
+        parameters = inspect.signature(given).parameters
+        instance = given(**{key: values.pop(key) for key in list(values) if key in parameters})
+    annotations = settings.annotations(type(instance))
+    # Defaults move from the class to the instance, so that visits do not share a list.
+    for field, value in deepcopy(settings.fields(instance) | values).items():
+        is_whole_float = annotations.get(field) is float and type(value) is int
+        if hasattr(instance, "__dict__") or field in dir(type(instance)):
+            object.__setattr__(instance, field, float(value) if is_whole_float else value)
+    return instance
+
+
+def _check_hooks(name: str, instance: object) -> None:
+    """A misspelt hook would never be called, and the results would look real."""
+    methods = [n for n in dir(type(instance)) if inspect.isfunction(getattr(type(instance), n))]
+    missing = [hook for hook in HOOKS if not hasattr(instance, hook)]
+    for method in methods:
+        close = get_close_matches(method, missing, 1, cutoff=0.88)
+        if close and not method.startswith("_") and method not in HOOKS:
+            raise StrategyError(f"{name} has a method {method}: did you mean {close[0]}?")
+    if len(missing) == len(HOOKS):
+        raise StrategyError(f"{name} has none of the hooks {', '.join(HOOKS)}")
+    for hook in HOOKS:
+        if hook not in missing and not _takes_table(getattr(instance, hook)):
+            raise StrategyError(f"{name} needs its hook written as `def {hook}(self, table):`")
+
+
+def _takes_table(hook: object) -> bool:
+    # A generator or coroutine would return at once, with none of its lines run.
+    if not callable(hook) or inspect.isgeneratorfunction(hook) or inspect.iscoroutinefunction(hook):
+        return False
+    try:
+        inspect.signature(hook).bind("table")
+    except TypeError:
+        return False
+    return True

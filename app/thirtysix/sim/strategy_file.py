@@ -1,0 +1,55 @@
+"""Finding a strategy's class in a user's file."""
+
+import codecs
+import linecache
+import sys
+from hashlib import blake2b
+from pathlib import Path
+from types import ModuleType
+
+from thirtysix.sim.errors import StrategyError, choose_from, describe
+
+
+def class_in_file(file: str, name: str) -> type:
+    module = _run(Path(file).expanduser())
+    found = vars(module).get(name)
+    if isinstance(found, type):
+        return found
+    classes = [
+        key
+        for key, value in vars(module).items()
+        if isinstance(value, type) and value.__module__ == module.__name__
+    ]
+    missing = f"{file} has no class {name!r}" if name else f"name a class, as in {file}:Class"
+    raise StrategyError(missing + choose_from(name, classes))
+
+
+def _run(path: Path) -> ModuleType:
+    """From the source every time: a cached .pyc can miss an edit made within the same second."""
+    module = ModuleType(f"thirtysix_strategy_{blake2b(bytes(path.absolute())).hexdigest()[:12]}")
+    module.__file__ = str(path)
+    source = _read(path)
+    sys.modules[module.__name__] = module  # dataclasses and annotations look their module up
+    linecache.checkcache(str(path))
+    # As for a script, the modules beside it can be imported; but they hide no installed one.
+    folder = str(path.absolute().parent)
+    sys.path.append(folder)
+    try:
+        exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:
+        raise StrategyError(f"{path} does not load: {describe(error)}") from error
+    finally:
+        sys.path.remove(folder)
+    return module
+
+
+def _read(path: Path) -> bytes | str:
+    try:
+        source = path.read_bytes()
+        # Windows PowerShell writes UTF-16. Python itself reads any other encoding, or says why not.
+        is_utf16 = source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        return source.decode("utf-16") if is_utf16 else source
+    except OSError as error:
+        raise StrategyError(f"cannot read {path}: {error.strerror}") from error
+    except UnicodeError as error:
+        raise StrategyError(f"cannot read {path}: {error}") from error
