@@ -299,5 +299,33 @@ class Round(_Reply):
     color: _Color | None = None
 
 
+class Band(_Reply):
+    confidence: float = Field(examples=[0.95])
+    low: float
+    high: float
+
+
+class Returns(_Reply):
+    """One currency's play. The rates are null where nothing was staked."""
+
+    currency: str
+    spins: int
+    rounds: int
+    turnover: _Money = Field(description="The stakes of those spins and rounds.")
+    payouts: _Money = Field(description="Freed stakes included.")
+    refunded: _Money = Field(description="Stakes that left prison by a refund, not by a pocket.")
+    actual_rtp: float | None
+    expected_rtp: float | None
+    band: Band | None = Field(description="Where `actual_rtp` falls by chance alone.")
+    z: float | None = Field(description="Standard deviations that `payouts` is above its mean.")
+
+
+class Report(_Reply):
+    table: str
+    from_: datetime = Field(alias="from")
+    to: datetime
+    currencies: list[Returns]
+
+
 class Health(_Reply):
     status: str

@@ -32,6 +32,7 @@ from thirtysix.api.routes import (
     journal,
     operations,
     players,
+    report,
     rounds,
     slips,
     spins,
@@ -51,6 +52,7 @@ _ROUTERS = [
     events.routes,
     fairness.routes,
     operations.routes,
+    report.routes,
 ]
 _DESCRIPTION = (
     "Roulette settlement. A bet is a key such as `sp:16-17` or `dz:2` and a stake; one provably "

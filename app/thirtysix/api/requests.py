@@ -47,7 +47,7 @@ def read_pocket(value: object) -> Pocket:
     return pocket
 
 
-def _moment(value: object) -> datetime:
+def read_moment(value: object) -> datetime:
     try:
         if isinstance(value, str) and _RFC_3339.fullmatch(value):
             return datetime.fromisoformat(value.upper()).astimezone(UTC)
@@ -62,7 +62,7 @@ Currency = Annotated[str, Field(pattern=CURRENCY)]
 TableId = Annotated[str, Field(pattern=TABLE_ID)]
 ClientSeed = Annotated[str, Field(min_length=1, max_length=64), AfterValidator(_plain_text)]
 Pasted = Annotated[str, Field(max_length=1024)]
-Moment = Annotated[datetime, BeforeValidator(_moment)]
+Moment = Annotated[datetime, BeforeValidator(read_moment)]
 AnyPocket = Annotated[
     Pocket,
     PlainValidator(read_pocket),

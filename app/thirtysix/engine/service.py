@@ -27,18 +27,18 @@ class Service:
         self.croupier = Croupier(pit, news)
         self.feed = Feed(pit.database.reader, news)
         self.history = History(pit)
-        self._draining = False
+        self.draining = False
         self._probed_at = time.monotonic()
         self._probe = asyncio.create_task(self._can_commit())
 
     def drain(self) -> None:
         """A stop is coming: turn unready and end the streams, but go on answering."""
-        self._draining = True
+        self.draining = True
         self.feed.close()
 
     async def check_ready(self) -> None:
         """Ready means that a write has just been committed, and that another would be taken."""
-        if self._draining:
+        if self.draining:
             raise Unavailable("the service is stopping")
         if self._probe.done() and time.monotonic() - self._probed_at > _PROBE_EVERY_SECONDS:
             self._probed_at = time.monotonic()
