@@ -1,0 +1,119 @@
+"""`thirtysix verify` for a proof file."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from pathlib import Path
+from tempfile import SpooledTemporaryFile
+from typing import BinaryIO
+
+import orjson
+import typer
+
+from thirtysix.cli.cores import Cores
+from thirtysix.cli.failure import fail, read_file
+from thirtysix.cli.progress import progress_bar
+from thirtysix.fairness.proof.check import Report, check_proof
+from thirtysix.fairness.proof.flaws import Unreadable
+from thirtysix.fairness.proof.keyring import Keyring
+from thirtysix.fairness.proof.lines import decoded
+
+_BLOCK = 256 * 1024
+
+# What a reader should weigh, by its name in the tally. Each is shown only where there is some.
+_CAUTIONS = {
+    "house_seeded": "ran on a client seed or salt that the house chose, and could have hand-picked",
+    "operator_salted": "ran on the operator's salt: look up each chain's salt_source",
+    "open_slips": "not yet settled",
+    "refunds": "given in place of a result: the void round's seed shows what it would have been",
+    "reseeds": "by the house, each dropping a seed that it had promised",
+    "rule_changes": "at a table between one result and the next",
+}
+
+
+def verify_proof(path: Path, keys_file: Path | None, kept: list[str], as_json: bool) -> None:
+    keys = _read_keys(keys_file) if keys_file else None
+    # A receipt holds no space or quote, so any came with the paste.
+    receipts = ["".join(text.split()).strip("\"'").encode(errors="replace") for text in kept]
+    try:
+        with (
+            nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file,
+            SpooledTemporaryFile(_BLOCK) as scratch,
+            Cores() as cores,
+            progress_bar("Checking") as progress,
+        ):
+            report = check_proof(_blocks(file, progress), keys, receipts, scratch, cores.map)
+    except OSError as error:
+        fail(f"cannot check {path}: {error.strerror}")
+    except Unreadable as error:
+        fail(f"cannot check {path}: {error}")
+    if as_json:
+        typer.echo(orjson.dumps(_as_json(report, keys is not None), option=orjson.OPT_INDENT_2))
+    else:
+        typer.echo("\n".join(_as_text(report, keys is not None, len(kept))))
+    if report.failure:
+        raise typer.Exit(1)
+
+
+def _read_keys(path: Path) -> Keyring:
+    try:
+        return Keyring.read(orjson.loads("".join(decoded([read_file(path)]))))
+    except orjson.JSONDecodeError:
+        fail(f"--keys: {path} is not JSON: save the reply of /v1/signing-keys")
+    except Unreadable as error:
+        fail(f"--keys: {path}: {error}")
+
+
+def _blocks(file: BinaryIO, progress: Callable[[int, int | None], None]) -> Iterator[bytes]:
+    done, size = 0, os.fstat(file.fileno()).st_size if file.seekable() else None
+    while block := file.read(_BLOCK):
+        yield block
+        progress(done := done + len(block), size)
+
+
+def _as_json(report: Report, keys_given: bool) -> dict[str, object]:
+    return {
+        "valid": report.failure is None,
+        "failure": report.failure and report.failure._asdict(),
+        "player": report.player,
+        "currency": report.currency,
+        "demo": report.demo,
+        "balance": report.balance,
+        **report.tally._asdict(),
+        "kids": report.kids,
+        "keys_from_file": not keys_given,
+    }
+
+
+def _as_text(report: Report, keys_given: bool, kept: int) -> Iterator[str]:
+    def row(name: str, text: object) -> str:
+        return f"{name.replace('_', ' '):<17}{text}"
+
+    tally = report.tally
+    if report.player is not None:
+        yield row("player", _plain(report.player) + (" (demo: play money)" if report.demo else ""))
+    origin = "from --keys" if keys_given else "from the file itself: pin the house's with --keys"
+    yield row("keys", f"{', '.join(report.kids)} ({origin})")
+    if failure := report.failure:
+        yield f"NOT VALID at entry {failure.seq} ({failure.reason}): {failure.detail}"
+        return
+    yield row("entries", f"{tally.entries:,}")
+    yield row("balance", f"{report.balance:,} minor units of {_plain(report.currency)}")
+    yield row("verified", f"{tally.verified:,} spins and rounds, drawn again from their seeds")
+    if tally.unrevealed:
+        yield row("unrevealed", f"{tally.unrevealed:,} spins: rotate the seed, then check again")
+    for name, meaning in _CAUTIONS.items():
+        if count := getattr(tally, name):
+            yield row(name, f"{count:,} {meaning}")
+    if kept:
+        yield row("kept receipts", f"{kept} found in the file")
+    if tally.unrevealed:
+        yield "valid so far: the unrevealed spins' pockets are NOT verified; all else holds"
+    else:
+        yield "valid: every signature, pocket, payout and balance holds"
+
+
+def _plain(text: str | None) -> str:
+    """A stranger's text, with nothing that a terminal would obey."""
+    return ascii(text)[1:-1]
