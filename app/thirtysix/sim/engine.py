@@ -1,5 +1,6 @@
 """An engine plays batches of samples. This one does so in CPython, and explains what goes wrong."""
 
+import random
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -58,6 +59,7 @@ class PythonEngine(Engine):
     ) -> None:
         self._name = strategy.name
         self._on_event = on_event
+        self._random = random.getstate()
         self._listener_error: Exception | None = None
         player = (_WatchedPlayer if watchful else PythonPlayer)(strategy.instance)
         self._visits = Visits(game.new_dealer(), player, plan)
@@ -66,6 +68,9 @@ class PythonEngine(Engine):
 
     def advance(self, first: int, position: int, goal: int) -> int:
         visits = self._visits
+        # Each visit seeds `random` for its strategy. The caller's own use of it must not notice.
+        callers = random.getstate()
+        random.setstate(self._random)
         try:
             return visits.advance(first, position, goal)
         except (Exception, SystemExit) as error:
@@ -73,6 +78,9 @@ class PythonEngine(Engine):
                 raise
             when = f"in round {visits.seat.round} of sample {visits.sample + 1}"
             raise StrategyError(f"{self._name} was stopped {when}: {describe(error)}") from error
+        finally:
+            self._random = random.getstate()
+            random.setstate(callers)
 
     def rows(self) -> np.ndarray:
         return np.array(self._visits.rows).reshape(-1, ROW)

@@ -1,5 +1,6 @@
 """A strategy at the table, as the dealers call on it."""
 
+import random
 from collections.abc import Callable
 from copy import deepcopy
 from typing import Protocol
@@ -13,8 +14,8 @@ MOST_STEPS = 5_000_000
 
 
 class Player(Protocol):
-    def forget(self) -> None:
-        """Go back to the strategy's first state, for a new visit."""
+    def arrive(self, luck: int) -> None:
+        """Go back to the strategy's first state. `luck` seeds any chances that it takes itself."""
 
     def call(self, hook: int, table: Table) -> None: ...
 
@@ -28,7 +29,8 @@ class PythonPlayer:
         self._fresh = strategy
         self._hooks: list[Callable[[Table], object] | None] = []
 
-    def forget(self) -> None:
+    def arrive(self, luck: int) -> None:
+        random.seed(luck)
         strategy = deepcopy(self._fresh)
         self._hooks = [getattr(strategy, name, None) for name in HOOKS]
 

@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -88,9 +89,10 @@ def _instantiate(name: str, given: object, texts: Mapping[str, str]) -> object:
     annotations = settings.annotations(type(instance))
     # Defaults move from the class to the instance, so that visits do not share a list.
     for field, value in deepcopy(settings.fields(instance) | values).items():
-        is_whole_float = annotations.get(field) is float and type(value) is int
-        if hasattr(instance, "__dict__") or field in dir(type(instance)):
-            object.__setattr__(instance, field, float(value) if is_whole_float else value)
+        if annotations.get(field) is float and type(value) is int:
+            value = float(value)
+        with suppress(AttributeError):  # a constant of a class with slots
+            object.__setattr__(instance, field, value)
     return instance
 
 

@@ -8,7 +8,7 @@ from thirtysix.sim.money import hundredths
 from thirtysix.sim.plan import CHARTED_SAMPLES, Plan
 from thirtysix.sim.player import END_ROUND, Player
 from thirtysix.sim.seat import Seat
-from thirtysix.sim.stream import wrap
+from thirtysix.sim.stream import mix, wrap
 
 
 class Column(IntEnum):
@@ -110,8 +110,8 @@ class Visits:
         self.spread.start(self.bankroll)
         note(self.seat, "arrive with {:money}", self.bankroll)
         self.dealer.stream.start(self.seed, sample)
+        self.player.arrive(mix(self.dealer.stream.state))
         self.dealer.welcome()
-        self.player.forget()
 
     def _play_round(self) -> None:
         seat = self.seat

@@ -65,19 +65,29 @@ def load_constant(builder: Any, cell: Any) -> Any:
     return value
 
 
-def load(builder: Any, cell: Any, kind: Any) -> Any:
+def load(builder: Any, cell: Any, kind: Any, role: str) -> Any:
     if isinstance(kind, Reference):
         return cell_at(builder, cell, load_constant(builder, cell))
-    value = builder.load(cell)
+    value = _in_role(builder.load(cell), role)
     if kind == types.float64:
         return builder.bitcast(value, llvm.DoubleType())
     return builder.trunc(value, llvm.IntType(1)) if kind == types.boolean else value
 
 
-def store(builder: Any, cell: Any, kind: Any, value: Any) -> None:
+def store(builder: Any, cell: Any, kind: Any, role: str, value: Any) -> None:
     if kind == types.float64:
         value = builder.bitcast(value, CELL)
-    builder.store(builder.zext(value, CELL) if kind == types.boolean else value, cell)
+    elif kind == types.boolean:
+        value = builder.zext(value, CELL)
+    _in_role(builder.store(value, cell), role)
+
+
+def _in_role(access: Any, role: str) -> Any:
+    """Cells in different roles, such as two fields, never overlap. LLVM calls this TBAA."""
+    describe = access.module.add_metadata
+    node = describe([role, describe(["thirtysix"]), CELL(0)])
+    access.set_metadata("tbaa", describe([node, node, CELL(0)]))
+    return access
 
 
 def check_fits(given: Any, kind: Any, where: str) -> None:

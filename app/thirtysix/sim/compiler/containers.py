@@ -24,6 +24,8 @@ from thirtysix.sim.compiler.cells import (
 )
 from thirtysix.sim.compiler.words import NO_WORD, WORD, WordType
 
+_ITEM = "item"
+
 
 def _item_type(container: Any, index: Any) -> Any:
     if isinstance(container, Row) and isinstance(index, types.Integer):
@@ -33,14 +35,17 @@ def _item_type(container: Any, index: Any) -> Any:
 
 def _item_cell(context: Any, builder: Any, row: Any, index: Any) -> Any:
     length = load_constant(builder, row)
-    from_end = builder.icmp_signed("<", index, CELL(0))
-    index = builder.select(from_end, builder.add(index, length), index)
-    fault_if(context, builder, builder.icmp_unsigned(">=", index, length))
-    return cell_at(builder, row, builder.add(index, CELL(1)))
+    place = cgutils.alloca_once_value(builder, index)
+    # Unsigned, a negative index is too large as well, so the usual case takes one comparison.
+    with builder.if_then(builder.icmp_unsigned(">=", index, length), likely=False):
+        from_end = builder.add(index, length)
+        fault_if(context, builder, builder.icmp_unsigned(">=", from_end, length))
+        builder.store(from_end, place)
+    return cell_at(builder, row, builder.add(builder.load(place), CELL(1)))
 
 
 def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return load(builder, _item_cell(context, builder, *args), signature.return_type)
+    return load(builder, _item_cell(context, builder, *args), signature.return_type, _ITEM)
 
 
 def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> None:
@@ -49,7 +54,7 @@ def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> None:
         raise NotCompilable("a tuple is changed")
     check_fits(given, row.item, "an item of a list")
     value = context.cast(builder, args[2], given, row.item)
-    store(builder, _item_cell(context, builder, *args[:2]), row.item, value)
+    store(builder, _item_cell(context, builder, *args[:2]), row.item, _ITEM, value)
 
 
 def _look_up(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -73,7 +78,7 @@ def _look_up(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     builder.branch(probe)
 
     builder.position_at_end(found)
-    return load(builder, cell_at(builder, code_cell, 1), signature.return_type)
+    return load(builder, cell_at(builder, code_cell, 1), signature.return_type, _ITEM)
 
 
 def _iterate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -91,7 +96,7 @@ def _next(context: Any, builder: Any, signature: Any, args: Any, result: Any) ->
     with builder.if_then(is_valid):
         builder.store(taken, iterator.taken)
         cell = cell_at(builder, iterator.row, taken)
-        result.yield_(load(builder, cell, signature.args[0].yield_type))
+        result.yield_(load(builder, cell, signature.args[0].yield_type, _ITEM))
 
 
 extending.type_callable(len)(lambda _: lambda row: types.int64 if isinstance(row, Row) else None)

@@ -25,18 +25,20 @@ from thirtysix.sim.visits import ROW, Visits
 
 
 class CompiledPlayer:
-    def __init__(self, address: int, image: list[int]) -> None:
+    def __init__(self, address: int, image: list[int], has_hook: list[bool]) -> None:
+        self.has_hook = has_hook
         self.address = address
         self.image = list(image)
         self.fresh = list(image)
 
-    def forget(self) -> None:
+    def arrive(self, luck: int) -> None:
         image, fresh = self.image, self.fresh
         for cell in range(len(image)):
             image[cell] = fresh[cell]
 
     def call(self, hook: int, table: Table) -> None:
-        call_strategy(self.address, self.image, hook, table)
+        if self.has_hook[hook]:
+            call_strategy(self.address, self.image, hook, table)
 
 
 def _call_hook(strategy: Any, hook: int, table: Table) -> None:
@@ -66,7 +68,8 @@ class Program:
             raise NeedsPython(f"Numba failed with {type(error).__name__}") from error
         address = hooks.library.get_pointer_to_function(hooks.fndesc.llvm_func_name)
         self._dealer = dealer
-        self._player = CompiledPlayer(address, mind.cells)
+        has_hook = [hasattr(strategy.instance, hook) for hook in HOOKS]
+        self._player = CompiledPlayer(address, mind.cells, has_hook)
         self._images: dict[Plan, tuple[Visits, Image]] = {}
         counts = [types.int64] * 3
         signature = types.int64(self._image(plan)[1].kind, *counts)

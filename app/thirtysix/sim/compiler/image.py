@@ -2,14 +2,14 @@
 
 import struct
 from abc import ABCMeta
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from types import FunctionType
 from typing import Any, NamedTuple
 
 from thirtysix.sim import settings
 from thirtysix.sim.compiler.backend import NotCompilable, types
-from thirtysix.sim.compiler.cells import Lookup, Reference, Row, Struct
+from thirtysix.sim.compiler.cells import Lookup, Row, Struct
 from thirtysix.sim.compiler.freezer import Freezer, fingerprint
 from thirtysix.sim.compiler.guards import LARGEST_INT
 from thirtysix.sim.compiler.structs import SHAPES, Shape
@@ -37,7 +37,7 @@ class Image:
         self.cells = [0]
         self._largest_int = LARGEST_INT if guarded else 2**63
         self._packed: dict[int, Packed | None] = {}
-        self._members = cache(self._read_members)
+        self._members: Callable[[type], tuple[Shape, str]] = cache(self._read_members)
         self.kind, self.cells[0] = self._pack(root)
 
     def start_of(self, part: object) -> int:
@@ -77,7 +77,7 @@ class Image:
         # The engine's dicts have classes of their own only to explain a missing key.
         if type(value) is dict or (isinstance(value, dict) and not self.freezer.guarded):
             return self._pack_dict(value)
-        owner = type(value)
+        owner: Any = type(value)
         if owner.__new__ is object.__new__ and type(owner) in (type, ABCMeta):
             return self._pack_object(value)
         raise NotCompilable("is None" if value is None else f"is a {owner.__name__}")
@@ -87,6 +87,9 @@ class Image:
             raise NotCompilable("starts empty, and compiled lists and dicts keep their size")
         if set(map(type, values)) == {int, float}:
             values = list(map(float, values))
+        if all(value is values[0] for value in values):  # as in the long lists for results
+            first = self._pack(values[0])
+            return first.kind, [first] * len(values)
         items = list(map(self._pack, values))
         if any(item.kind is not items[0].kind for item in items):
             raise NotCompilable("holds values of several types")
@@ -107,7 +110,7 @@ class Image:
         cells = [Packed(types.int64, mask), *(cell for pair in slots for cell in pair)]
         return self._append(Lookup(kind), cells)
 
-    def _pack_object(self, value: object) -> Packed:
+    def _pack_object(self, value: Any) -> Packed:
         members, members_mark = self._members(type(value))
         left_out = dict(members.left_out)
         fields = {}
@@ -144,7 +147,7 @@ class Image:
     def _append(self, kind: Any, contents: list[Packed]) -> Packed:
         start = len(self.cells)
         self.cells += [
-            cell - place if isinstance(held, Reference) else cell
+            cell - place if type(held) in (Struct, Row, Lookup) else cell
             for place, (held, cell) in enumerate(contents, start)
         ]
         return Packed(kind, start)

@@ -20,7 +20,7 @@ def _call_strategy(context: Any, builder: Any, signature: Any, args: Any) -> Non
     kinds = (signature.args[1], types.int64, signature.args[3])
     function_type = context.call_conv.get_function_type(types.none, kinds)
     function = builder.inttoptr(address, function_type.as_pointer())
-    strategy = load(builder, cell_at(builder, image, 1), kinds[0])
+    strategy = load(builder, cell_at(builder, image, 1), kinds[0], "root")
     status, _ = context.call_conv.call_function(
         builder, function, types.none, kinds, (strategy, hook, table)
     )

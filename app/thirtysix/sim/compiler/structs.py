@@ -70,7 +70,7 @@ class _Attributes(templates.AttributeTemplate):  # type: ignore[misc]
 def _get_attribute(context: Any, builder: Any, struct: Struct, value: Any, name: str) -> Any:
     shape = SHAPES[struct]
     if name in shape.fields:
-        return load(builder, shape.cell(builder, value, name), shape.fields[name])
+        return load(builder, shape.cell(builder, value, name), shape.fields[name], f".{name}")
     getter = types.Dispatcher(shape.properties[name])
     signature = getter.get_call_type(context.typing_context, (struct,), {})
     return context.get_function(getter, signature)(builder, [value])
@@ -80,7 +80,7 @@ def _set_attribute(context: Any, builder: Any, signature: Any, args: Any, name: 
     shape = SHAPES[signature.args[0]]
     if name not in shape.fields:
         raise NotCompilable(f"{name} is set, but is not a field")
-    store(builder, shape.cell(builder, args[0], name), shape.fields[name], args[1])
+    store(builder, shape.cell(builder, args[0], name), shape.fields[name], f".{name}", args[1])
 
 
 def _from_address(struct: Struct, address: Any, context: Any) -> Any:

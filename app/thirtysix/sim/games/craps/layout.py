@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from thirtysix.sim.errors import choose_from
 from thirtysix.sim.events import refuse
-from thirtysix.sim.games.craps.bets import CrapsBet
+from thirtysix.sim.games.craps.bets import POINTS, CrapsBet
 from thirtysix.sim.seat import Seat
 
 ROLLS = tuple(product(range(1, 7), repeat=2))
@@ -82,10 +82,20 @@ class Layout:
         if number == 0 and kind.on_the_line:
             number = self.point
             if kind.places[number] == NOWHERE:
-                number = 4  # there is no point, so the line's odds are empty on every number
+                number = POINTS[
+                    0
+                ]  # there is no point, so the line's odds are empty on every number
         if not 0 <= number <= 12 or kind.places[number] == NOWHERE:
             refuse("there is no {} bet with on={}: `on` is {}", name, number, kind.numbers)
         return self.spots[kind.places[number]]
+
+    def count_on_numbers(self, name: str) -> int:
+        places = self.kinds[name].places
+        count = 0
+        for number in POINTS:
+            if places[number] != NOWHERE:
+                count += self.spots[places[number]].stake > 0
+        return count
 
     def place(self, name: str, number: int, stake: int) -> None:
         spot = self.find(name, number)

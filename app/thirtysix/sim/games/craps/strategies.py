@@ -52,21 +52,18 @@ class PassCome(Pass):
 
     def start_round(self, table: CrapsTable) -> None:
         table.bet("pass", table.affordable(self.unit))
-        self.back_come_bets(table)
+        self.back_new_come_bet(table)
 
     def in_round(self, table: CrapsTable) -> None:
         back(table, "pass-odds", table.point, self.odds * self.unit)
-        if self.back_come_bets(table) < self.come:
+        self.back_new_come_bet(table)
+        if table.count("come") < self.come:
             table.bet("come", table.affordable(self.unit))
 
-    def back_come_bets(self, table: CrapsTable) -> int:
-        """Returns how many there are."""
-        count = 0
-        for number in (4, 5, 6, 8, 9, 10):
-            if table.stake("come", number) > 0:
-                count += 1
-                back(table, "come-odds", number, self.odds * self.unit)
-        return count
+    def back_new_come_bet(self, table: CrapsTable) -> None:
+        number = table.total
+        if 4 <= number <= 10 and number != 7 and table.stake("come", number) > 0:
+            back(table, "come-odds", number, self.odds * self.unit)
 
 
 class Field:

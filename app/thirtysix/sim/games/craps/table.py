@@ -27,6 +27,10 @@ class CrapsTable(Table):
         """The money on a bet. `stake("come", on=6)` is the come bet that went to the 6."""
         return self._layout.find(name, on).stake / 100
 
+    def count(self, name: str) -> int:
+        """How many bets of this name are on numbers."""
+        return self._layout.count_on_numbers(name)
+
     def max_odds(self, name: str, on: int = 0) -> float:
         """The most that an odds bet may be, given the bet that it backs."""
         return self._layout.most_odds(self._layout.find(name, on)) / 100

@@ -99,7 +99,7 @@ class Layout:
 
     def place(self, key: str, stake: int) -> None:
         chips = self.keys[key]
-        chip = stake if chips.total == 1 else stake // chips.total
+        chip = stake // chips.total if chips.total > 1 else stake
         if chip * chips.total != stake:
             less = chip * chips.total
             wrong = "{} is {} equal chips, so {:money} does not divide: bet {:money} or {:money}"

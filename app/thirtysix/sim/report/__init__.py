@@ -1,0 +1,1 @@
+"""Showing a simulation's report: in the terminal, as data files, and as a page with plots."""

@@ -1,0 +1,115 @@
+"""Published house edges, against long simulated runs. Each must be within four standard errors.
+
+    python benchmarks/simulator/edges.py [MILLIONS OF ROUNDS FOR EACH CASE, 100 by default] [GAME]
+
+The figures for blackjack and Caribbean stud are the Wizard of Odds'. The others follow from the
+rules, and the tests derive them exactly.
+"""
+
+import math
+import sys
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from thirtysix.sim import CrapsTable, Result, simulate
+
+ROUNDS_IN_A_VISIT = 100_000
+SEED = 36
+
+
+@dataclass(frozen=True)
+class Keep:
+    """Keeps one craps bet on the table."""
+
+    name: str
+    on: int = 0
+
+    def start_round(self, table: CrapsTable) -> None:
+        if table.stake(self.name, self.on) == 0:
+            table.bet(self.name, 30, self.on)
+
+    def in_round(self, table: CrapsTable) -> None:
+        self.start_round(table)
+
+
+class Case(NamedTuple):
+    game: str
+    strategy: object
+    percent: float
+    rule: str = ""
+    over_all_money: bool = False
+    # The figure is a difference from the default rules, given to two decimals.
+    is_change: bool = False
+
+
+CASES = [
+    Case("roulette", "passenger57", 2.703),
+    Case("roulette", "passenger57", 1.351, "table=french"),
+    Case("roulette", "passenger57", 1.388, "table=prison"),
+    Case("roulette", "passenger57", 5.263, "table=american"),
+    Case("craps", "pass", 1.414),
+    Case("craps", "dont-pass", 1.364),
+    Case("craps", "pass,odds=1", 0.848, over_all_money=True),
+    Case("craps", "pass,odds=2", 0.606, over_all_money=True),
+    Case("craps", "pass,odds=5", 0.374, over_all_money=True),
+    Case("craps", Keep("place", 6), 1.515),
+    Case("craps", Keep("place", 5), 4.000),
+    Case("craps", Keep("place", 4), 6.667),
+    Case("craps", "field", 5.556),
+    Case("craps", "field", 2.778, "field=2-3"),
+    Case("craps", Keep("hard", 6), 9.091),
+    Case("craps", Keep("hard", 4), 11.111),
+    Case("craps", Keep("any-7"), 16.667),
+    Case("craps", Keep("any-craps"), 11.111),
+    Case("craps", Keep("two"), 13.889),
+    Case("craps", Keep("three"), 11.111),
+    Case("blackjack", "basic", 0.426),
+    Case("blackjack", "basic", 0.639, "soft17=hit"),
+    Case("blackjack", "basic", 1.36, "natural=6:5", is_change=True),
+    Case("blackjack", "basic", -2.27, "natural=2:1", is_change=True),
+    Case("caribbean-stud", "wizard", 5.225),
+    Case("caribbean-stud", "akj83", 5.316),
+    Case("caribbean-stud", "pair", 5.470),
+    Case("caribbean-stud", "ace-king", 5.682),
+    Case("caribbean-stud", "always", 16.607),
+]
+
+
+@cache
+def play(game: str, strategy: object, rule: str, millions: int) -> Result:
+    return simulate(
+        game,
+        strategy,
+        samples=millions * 10**6 // ROUNDS_IN_A_VISIT,
+        rounds=ROUNDS_IN_A_VISIT,
+        bankroll=10**9,
+        seed=SEED,
+        rules=dict([rule.split("=")]) if rule else {},
+    ).results[0]
+
+
+def percent_and_error(case: Case, millions: int) -> tuple[float, float]:
+    result = play(case.game, case.strategy, case.rule, millions)
+    edge, error = 100 * (result.house_edge or 0), 100 * (result.house_edge_se or 0)
+    if case.over_all_money:
+        share = result.initial_wagered / result.total_wagered
+        return edge * share, error * share
+    if case.is_change:
+        usual, usual_error = percent_and_error(case._replace(rule="", is_change=False), millions)
+        return edge - usual, math.hypot(error, usual_error)
+    return edge, error
+
+
+def check(case: Case, millions: int) -> bool:
+    edge, error = percent_and_error(case, millions)
+    errors = (edge - case.percent) / error
+    title = f"{case.game} {case.strategy} {case.rule}"
+    print(f"{title:44}{case.percent:8.3f}{edge:9.3f} ± {error:.3f}{errors:+7.1f} standard errors")
+    return abs(errors) <= 4
+
+
+if __name__ == "__main__":
+    millions = int(sys.argv[1]) if sys.argv[1:] else 100
+    cases = [case for case in CASES if case.game in sys.argv[2:] or not sys.argv[2:]]
+    sys.exit(not all([check(case, millions) for case in cases]))

@@ -1,0 +1,67 @@
+"""How long the command takes to start, and how its memory grows. For Linux.
+
+python benchmarks/simulator/footprint.py
+"""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+
+TURNS = 5
+MOST_TIMES_NUMBA = 5
+MOST_BYTES_A_SAMPLE = 100
+NOISE = 4 * 2**20  # between two runs of one command, in bytes
+DEFAULT_RUNS = (
+    "roulette martingale",
+    "craps pass-come",
+    "blackjack basic",
+    "caribbean-stud wizard",
+)
+
+
+def run(*arguments: str) -> tuple[float, int]:
+    """The seconds that Python takes with these arguments, and its peak memory in bytes."""
+    started = time.perf_counter()
+    with subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{' '.join(arguments)} failed")
+    return time.perf_counter() - started, usage.ru_maxrss * 1024
+
+
+def simulate(words: str) -> tuple[float, int]:
+    return run("-m", "thirtysix", "simulate", *words.split())
+
+
+def report(text: str, is_met: bool) -> bool:
+    print(f"{text}: {'met' if is_met else 'MISSED'}")
+    return is_met
+
+
+def start_up(words: str) -> bool:
+    first, _ = simulate(words)
+    turns = [(simulate(words)[0], run("-c", "import numba")[0]) for _ in range(TURNS)]
+    ours, numba = map(statistics.median, zip(*turns, strict=True))
+    text = f"{words}: first {first:.1f} s, then {ours:.2f} s, {ours / numba:.1f} times import numba"
+    return report(f"{text} (target: under {MOST_TIMES_NUMBA})", ours < MOST_TIMES_NUMBA * numba)
+
+
+def memory_by_rounds() -> bool:
+    visit = "roulette passenger57 --bankroll 1e9 --rounds"
+    few, many = (simulate(f"{visit} {rounds}")[1] for rounds in (100, 200_000))
+    text = f"100 rounds: {few / 2**20:.0f} MiB; 200,000 rounds: {many / 2**20:.0f} MiB"
+    return report(f"{text} (target: no growth)", many - few < NOISE)
+
+
+def memory_by_samples() -> bool:
+    few, many = 1_000_000, 11_000_000
+    visit = "roulette passenger57 --rounds 5 --samples"
+    each = (simulate(f"{visit} {many}")[1] - simulate(f"{visit} {few}")[1]) / (many - few)
+    text = f"{each:.0f} bytes a sample (target: under {MOST_BYTES_A_SAMPLE})"
+    return report(text, each < MOST_BYTES_A_SAMPLE)
+
+
+if __name__ == "__main__":
+    sys.exit(not all([*map(start_up, DEFAULT_RUNS), memory_by_rounds(), memory_by_samples()]))
