@@ -116,15 +116,16 @@ def test_a_stake_en_prison_is_turned_over_once_and_returns_98_6_percent(server, 
 def test_a_period_of_many_steps_counts_each_entry_once(server):
     spin_round(server, "french")
     punters, start = [Punter(server) for _ in range(3)], boundary(server)
-    for _ in range(50):
+    for _ in range(5):
         for punter in punters:
             ok(punter.slip("french", {"n:7": 10}))
-        ok(punters[0].spin({"n:7": 30}, table="french"))
+        for _ in range(45):
+            ok(punters[0].spin({"n:7": 30}, table="french"))
         spin_round(server, "french")
 
     found = returns(server, "french", start)
-    assert (found["spins"], found["rounds"], found["turnover"]) == (50, 50, 3000)
-    assert deviation(found) == pytest.approx(sqrt(100 * pvariance([1080] + [0] * 36)))
+    assert (found["spins"], found["rounds"], found["turnover"]) == (225, 5, 6900)
+    assert deviation(found) == pytest.approx(sqrt(230 * pvariance([1080] + [0] * 36)))
 
 
 def test_a_removed_table_is_reported_in_each_currency_that_it_had(serve, tmp_path):

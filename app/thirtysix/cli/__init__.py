@@ -2,6 +2,8 @@
 
 import typer
 
+from thirtysix.cli.audit import audit
+from thirtysix.cli.backup import backup, reseed, restore
 from thirtysix.cli.serve import serve
 from thirtysix.cli.simulate import simulate
 from thirtysix.cli.verify import verify
@@ -16,6 +18,10 @@ app = typer.Typer(
 
 app.command()(serve)
 app.command()(verify)
+app.command()(audit)
+app.command()(backup)
+app.command()(restore)
+app.command()(reseed)
 app.command()(simulate)
 
 

@@ -1,15 +1,18 @@
-"""The `--data` folder: its lock, and the secrets that are generated into it."""
+"""The `--data` folder: its lock, its generated secrets, and replacing its store."""
 
 import os
 import secrets
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from thirtysix.cli.failure import fail, read_file
 from thirtysix.cli.settings import STORE_FILE, Settings
+
+_INCOMING, _REPLACED = "incoming-store-", "replaced-"
 
 
 @contextmanager
@@ -21,11 +24,38 @@ def sole_use(settings: Settings) -> Iterator[None]:
             try:
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 stack.enter_context(FileLock(folder / "lock", blocking=False))
+                _finish_swap(folder)
             except Timeout:
                 fail(f"another thirtysix is using {folder}: stop it, or give another --data")
             except OSError as error:
                 fail(f"cannot use {folder} for --data: {error.strerror}")
         yield
+
+
+def swap_in(store: Path, folder: Path) -> Path:
+    """Put this store in place, and return the folder where any store before it now is.
+
+    The first rename decides it. After a kill, the next user of the folder does the rest.
+    """
+    stamp = f"{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}"
+    store.rename(folder / f"{_INCOMING}{stamp}")
+    sync_folder(folder)
+    _finish_swap(folder)
+    return folder / f"{_REPLACED}{stamp}"
+
+
+def _finish_swap(folder: Path) -> None:
+    for incoming in folder.glob(f"{_INCOMING}*Z"):
+        aside = folder / incoming.name.replace(_INCOMING, _REPLACED)
+        # The write-ahead log holds the old store's latest commits, and would corrupt the new one.
+        for name in (STORE_FILE + suffix for suffix in ("", "-wal", "-shm", "-journal")):
+            if (folder / name).exists():
+                aside.mkdir(mode=0o700, exist_ok=True)
+                (folder / name).rename(aside / name)
+                sync_folder(aside)
+        sync_folder(folder)
+        incoming.rename(folder / STORE_FILE)
+        sync_folder(folder)
 
 
 def secret(settings: Settings, generate: bool = False) -> str:

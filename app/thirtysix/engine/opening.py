@@ -12,10 +12,15 @@ from thirtysix.store.identity import Identity
 
 
 @asynccontextmanager
-async def open_pit(location: Location, secret: str, demo: bool | None = None) -> AsyncIterator[Pit]:
-    """Given `demo`, the store is made or migrated, and must be of that kind. Else it must exist."""
+async def open_pit(
+    location: Location, secret: str, demo: bool | None = None, upgrade: bool = False
+) -> AsyncIterator[Pit]:
+    """Given `demo`, the store is made or migrated, and must be of that kind.
+
+    Else it must exist, and be in this release's format unless `upgrade` is set.
+    """
     vault = Vault(secret)
-    database = await open_database(location, migrate=demo is not None)
+    database = await open_database(location, migrate=demo is not None, upgrade=upgrade)
     try:
         found = await identity.read(database.reader)
         if found is None and demo is not None:

@@ -11,7 +11,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from thirtysix.store.database import OutcomeUnknown, Rejected, Row, Session, StoreError, Unavailable
-from thirtysix.store.migrate import prepare_schema
+from thirtysix.store.migrate import Change, prepare_schema
 from thirtysix.store.query import Query
 
 if TYPE_CHECKING:
@@ -89,7 +89,7 @@ class Postgres:
         self._turn = asyncio.Lock()
 
     @classmethod
-    async def open(cls, url: str, migrate: bool) -> "Postgres":
+    async def open(cls, url: str, migrate: Change) -> "Postgres":
         try:
             await _prepare(url, migrate)
         except (*_FAILURES, DBAPIError, ValueError) as error:
@@ -166,7 +166,7 @@ async def _roll_back(connection: "_Connection") -> None:
         connection.terminate()
 
 
-async def _prepare(url: str, migrate: bool) -> None:
+async def _prepare(url: str, migrate: Change) -> None:
     engine = create_async_engine(
         "postgresql+asyncpg://",
         async_creator=lambda: _connect(url, timeout=None),

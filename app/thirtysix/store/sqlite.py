@@ -12,7 +12,7 @@ from sqlalchemy import NullPool, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from thirtysix.store.database import OutcomeUnknown, Rejected, Row, Session, StoreError, Unavailable
-from thirtysix.store.migrate import prepare_schema
+from thirtysix.store.migrate import Change, prepare_schema
 from thirtysix.store.query import Query
 
 _WRITER_PRAGMAS = """
@@ -56,7 +56,7 @@ class _Session:
 
 
 class Sqlite:
-    def __init__(self, path: Path, migrate: bool) -> None:
+    def __init__(self, path: Path, migrate: Change) -> None:
         self._path = path
         try:
             _prepare(path, migrate)
@@ -118,7 +118,7 @@ def _roll_back(connection: sqlite3.Connection) -> None:
         connection.execute("ROLLBACK")
 
 
-def _prepare(path: Path, migrate: bool) -> None:
+def _prepare(path: Path, migrate: Change) -> None:
     engine = create_engine("sqlite://", creator=lambda: connect(path), poolclass=NullPool)
     with engine.begin() as connection:
         # The driver would not put DDL in a transaction by itself.
