@@ -36,6 +36,8 @@ _WRITER_SETUP = """
         WHERE current_setting('synchronous_commit') = 'off';
     -- A frozen replica must not keep its players locked.
     SET idle_in_transaction_session_timeout = '15s';
+    -- A writer that gives up waiting must not leave its backend in the queue.
+    SET lock_timeout = '18s';
     -- Every query of a writer goes by an index, and a plan cached while a table was small must too.
     SET enable_seqscan = off;
     SET plan_cache_mode = force_generic_plan;
@@ -71,13 +73,20 @@ class _Session:
 
 
 class _Reader(_Session):
+    _source: "_Pool"
+
     async def rows(self, query: Query, *args: object) -> Sequence[Row]:
         # The wait for a free connection has no limit of its own.
         try:
-            async with asyncio.timeout(_STATEMENT_SECONDS):
-                return await super().rows(query, *args)
-        except TimeoutError as error:
-            raise Unavailable from error
+            async with asyncio.timeout(_STATEMENT_SECONDS), self._source.acquire() as connection:
+                try:
+                    return await connection.fetch(query.postgres, *args)  # type: ignore[return-value]
+                except asyncio.CancelledError:
+                    # The pool would wait for ever for a silent server to confirm the cancel.
+                    connection.terminate()
+                    raise
+        except _FAILURES as error:
+            raise _refusal(error) from error
 
 
 class Postgres:
@@ -92,9 +101,15 @@ class Postgres:
     async def open(cls, url: str, migrate: Change) -> "Postgres":
         try:
             await _prepare(url, migrate)
-        except (*_FAILURES, DBAPIError, ValueError) as error:
+        except ValueError:
+            # Its message would quote the part that it could not read, often the password.
+            advice = "check its port and options, and percent-encode any / ? # @ in its password"
+            raise StoreError(f"the database URL cannot be read: {advice}") from None
+        except (*_FAILURES, DBAPIError) as error:
             cause = getattr(error, "orig", error)
-            raise StoreError(f"cannot open the database: {cause or 'it did not answer'}") from None
+            raise StoreError(
+                f"cannot open the database: {str(cause) or 'it did not answer'}"
+            ) from None
         pool = await asyncpg.create_pool(
             url,
             min_size=0,

@@ -1,9 +1,10 @@
-"""The game tables. A table's row is also the lock on its rounds, chains and events."""
+"""The game tables. Each has one lock, which covers its rounds, chains and events."""
 
 from functools import lru_cache
 from typing import NamedTuple
+from zlib import crc32
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from thirtysix.rules.tables import Table
 from thirtysix.store.database import Session
@@ -19,9 +20,10 @@ class StoredTable(NamedTuple):
 
 _c = game_tables.c
 _ALL = Query(select(game_tables).order_by(_c.position, _c.id))
-_ONE = select(_c.id).where(_c.id == Arg(1))
-_LOCK = Query(_ONE.with_for_update())
-_SHARE = Query(_ONE.with_for_update(read=True))
+# Not row locks: new sharers of those overtake a waiting closer, for as long as slips keep coming.
+# SQLite has one writer, and needs none.
+_LOCK = Query(select(Arg(1)), select(func.pg_advisory_xact_lock(36, Arg(1))))
+_SHARE = Query(select(Arg(1)), select(func.pg_advisory_xact_lock_shared(36, Arg(1))))
 _SAVE = upserting(game_tables)
 
 
@@ -38,7 +40,7 @@ async def every(session: Session) -> dict[str, StoredTable]:
 
 
 async def lock(session: Session, name: str, shared: bool = False) -> None:
-    await session.rows(_SHARE if shared else _LOCK, name)
+    await session.rows(_SHARE if shared else _LOCK, crc32(name.encode()) >> 1)
 
 
 async def save(session: Session, name: str, table: StoredTable) -> None:

@@ -1,0 +1,104 @@
+"""A loopback TCP relay in front of a test's PostgreSQL, which can lose connections."""
+
+import re
+import socket
+import threading
+import time
+from contextlib import suppress
+
+_COMMIT = re.compile(rb"COMMIT(?!TED)")
+
+
+class Relay:
+    """`cuts` lists what becomes of the next COMMITs. In each case the client gets no answer.
+
+    "before": the server never gets it. "after": the server has committed. "late": the server gets
+    it half a second after the client was cut off, by when the client may be retrying.
+    """
+
+    def __init__(self, url):
+        self._port = int(re.search(r"127\.0\.0\.1:(\d+)", url)[1])
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.url = url.replace(f":{self._port}", f":{self._listener.getsockname()[1]}")
+        self.cuts = []
+        self._links = set()
+        self._threads = []
+        self._spawn(self._accept)
+
+    def freeze(self):
+        """The open connections go silent for good, as when a host vanishes. New ones work."""
+        for link in list(self._links):
+            link.frozen = True
+
+    def _spawn(self, target, *args):
+        self._threads.append(threading.Thread(target=target, args=args, daemon=True))
+        self._threads[-1].start()
+
+    def _accept(self):
+        with suppress(OSError):
+            while True:
+                self._spawn(self._serve, self._listener.accept()[0])
+
+    def _serve(self, client):
+        with client, suppress(OSError), socket.create_connection(("127.0.0.1", self._port)) as to:
+            link = _Link(client, to)
+            self._links.add(link)
+            answers = threading.Thread(target=link.answer, daemon=True)
+            answers.start()
+            link.ask(self.cuts)
+            answers.join()
+            self._links.discard(link)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        _hang_up(self._listener)
+        self._threads[0].join()
+        for link in list(self._links):
+            _hang_up(link.client, link.server)
+        for thread in self._threads:
+            thread.join()
+        self._listener.close()
+
+
+class _Link:
+    def __init__(self, client, server):
+        self.client, self.server = client, server
+        self.frozen = self._cut_at_answer = False
+        for end in (client, server):
+            end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+    def ask(self, cuts):
+        with suppress(OSError):
+            while data := self.client.recv(1 << 16):
+                cut = None
+                if cuts and _COMMIT.search(data):
+                    with suppress(IndexError):
+                        cut = cuts.pop(0)
+                if cut == "before":
+                    break
+                if cut == "late":
+                    _hang_up(self.client)
+                    time.sleep(0.5)
+                self._cut_at_answer = cut is not None
+                if not self.frozen:
+                    self.server.sendall(data)
+                if cut:
+                    return
+        if not self.frozen:
+            _hang_up(self.client, self.server)
+
+    def answer(self):
+        with suppress(OSError):
+            while (data := self.server.recv(1 << 16)) and not self._cut_at_answer:
+                if not self.frozen:
+                    self.client.sendall(data)
+        if not self.frozen:
+            _hang_up(self.client, self.server)
+
+
+def _hang_up(*ends):
+    for end in ends:
+        with suppress(OSError):
+            end.shutdown(socket.SHUT_RDWR)

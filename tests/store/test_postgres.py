@@ -1,0 +1,89 @@
+import asyncio
+
+import pytest
+
+from tests.harness.postgres import run_sql
+from tests.harness.relay import Relay
+from tests.harness.server import SECRET
+from thirtysix.engine.floor import publish
+from thirtysix.engine.opening import open_pit
+from thirtysix.rules.tables import BUILT_IN
+from thirtysix.store import identity, postgres, tables
+from thirtysix.store.database import StoreError, Unavailable
+
+
+@pytest.fixture(scope="module")
+def url(cluster):
+    async def set_up(url):
+        async with open_pit(url, SECRET, demo=False) as pit:
+            await publish(pit, BUILT_IN)
+        return url
+
+    return asyncio.run(set_up(cluster.new_database()))
+
+
+@pytest.mark.parametrize("writing", [False, True])
+def test_a_connection_that_goes_silent_is_given_up_and_replaced(url, monkeypatch, writing):
+    monkeypatch.setattr(postgres, "_STATEMENT_SECONDS", 1)
+    monkeypatch.setattr(postgres._connect, "__defaults__", (1,))
+
+    async def use(pit, midway=lambda: None):
+        if not writing:
+            midway()
+            return await identity.pulse(pit.database.reader)
+        async with pit.database.write() as session:
+            midway()
+            return await identity.pulse(session)
+
+    async def run(relay):
+        async with open_pit(relay.url, SECRET) as pit:
+            stuck = asyncio.create_task(use(pit, relay.freeze))
+            await asyncio.wait([stuck], timeout=20)
+            assert isinstance(stuck.exception(), Unavailable)
+            assert await use(pit)
+
+    with Relay(url) as relay:
+        asyncio.run(run(relay))
+
+
+def test_slips_that_keep_coming_cannot_keep_a_round_from_closing(url):
+    """PostgreSQL lets a new FOR SHARE overtake a waiting FOR UPDATE, so row locks will not do."""
+    order = []
+
+    async def take(pit, name, shared):
+        async with pit.database.write() as session:
+            await tables.lock(session, "european", shared)
+            order.append(name)
+
+    async def waiting(count, task):
+        query = "SELECT 1 FROM pg_stat_activity WHERE wait_event_type = 'Lock'"
+        while not task.done() and len(await asyncio.to_thread(run_sql, url, query)) < count:  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+        return task
+
+    async def run():
+        async with (
+            open_pit(url, SECRET) as first,
+            open_pit(url, SECRET) as second,
+            open_pit(url, SECRET) as third,
+        ):
+            async with first.database.write() as session:
+                await tables.lock(session, "european", shared=True)
+                close = await waiting(1, asyncio.create_task(take(second, "close", False)))
+                slip = await waiting(2, asyncio.create_task(take(third, "later slip", True)))
+            await asyncio.gather(close, slip)
+
+    asyncio.run(run())
+    assert order == ["close", "later slip"]
+
+
+@pytest.mark.parametrize("password", ["hunter2", "hunter2/x", "hunter2#x"])
+def test_no_part_of_a_password_is_in_an_error(cluster, password):
+    async def run():
+        address = f"127.0.0.1:{password}@127.0.0.1:{cluster.port}"
+        async with open_pit(f"postgresql://{address}/absent", SECRET):
+            pass
+
+    with pytest.raises(StoreError) as error:
+        asyncio.run(run())
+    assert "hunter2" not in str(error.value)
