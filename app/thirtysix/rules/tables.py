@@ -30,7 +30,7 @@ class Table(BaseModel):
     min_stake: Amount = 10
     max_total: Amount = 1_000_000
     max_payout: Amount = 36_000_000
-    betting_seconds: Annotated[int | float, Field(ge=0, le=86_400)] = 20
+    betting_seconds: Annotated[float, Field(ge=0, le=86_400)] = 20
     max_stake: dict[str, Amount] = {}
     pays: dict[str, Amount] = {}
 

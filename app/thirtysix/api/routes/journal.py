@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Annotated
 
 import orjson
-from fastapi import Query, Response
+from fastapi import Query, Request, Response
 from fastapi.responses import StreamingResponse
 
 from thirtysix.api.access import Access, open_to, router
@@ -56,12 +56,15 @@ async def list_entries(
     "/v1/players/{player}/proof",
     status_code=200,
     response_class=_ProofFile,
+    # Client generators know no JSON Lines, and would drop the body.
+    responses={200: {"content": {"text/plain": {"schema": {"type": "string"}}}}},
     openapi_extra=open_to(Access.PLAYER),
 )
-async def get_proof(player: PlayerId, engine: Engine) -> Response:
+async def get_proof(request: Request, player: PlayerId, engine: Engine) -> Response:
     """The whole journal as JSON Lines, for `thirtysix verify` or any other checker."""
     account = await engine.history.player(player)
     desk, _ = await engine.pit.look(engine.pit.database.reader)
     # A player id holds nothing that could end the quotes or the header.
     headers = {"Content-Disposition": f'attachment; filename="proof-{account.id}.jsonl"'}
-    return _ProofFile(engine.history.proof(account, desk), headers=headers)
+    media_type = "text/plain" if request.headers.get("accept") == "text/plain" else None
+    return _ProofFile(engine.history.proof(account, desk), headers=headers, media_type=media_type)

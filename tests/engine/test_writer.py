@@ -1,0 +1,99 @@
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+
+from tests.harness.server import SECRET
+from thirtysix.engine import commands
+from thirtysix.engine.batch import Command
+from thirtysix.engine.commands import Asker
+from thirtysix.engine.floor import publish
+from thirtysix.engine.opening import open_pit
+from thirtysix.engine.service import Service
+from thirtysix.house import accounts, rounds
+from thirtysix.house.player import Player
+from thirtysix.rules.tables import BUILT_IN
+
+ASKER = Asker("p")
+
+
+@pytest.fixture
+def run(store):
+    """Runs a coroutine function on an engine that has a player `p`."""
+
+    async def with_service(scenario):
+        location = store if isinstance(store, str) else store / "thirtysix.db"
+        async with open_pit(location, SECRET, demo=False) as pit:
+            await publish(pit, BUILT_IN)
+            service = Service(pit)
+            try:
+                await service.writer.submit(commands.create(pit, Player("p", "EUR", "epoch")))
+                await scenario(service)
+            finally:
+                await service.stop()
+
+    return lambda scenario: asyncio.run(with_service(scenario))
+
+
+def crash_after_paying(player, batch):
+    accounts.deposit(player, batch.desk, 1000)
+    raise ZeroDivisionError
+
+
+def repeat_a_seq(player, batch):
+    player.seq = 0
+    return accounts.deposit(player, batch.desk, 1000)
+
+
+@pytest.mark.parametrize(
+    ("bad", "code"), [(crash_after_paying, "internal"), (repeat_a_seq, "unavailable")]
+)
+def test_one_bad_command_fails_alone_and_changes_nothing(run, bad, code):
+    async def scenario(service):
+        batch = [commands.deposit(ASKER, 1), Command("p", bad), commands.deposit(ASKER, 2)]
+        answers = await asyncio.gather(*map(service.writer.submit, batch), return_exceptions=True)
+        assert [getattr(answer, "code", None) for answer in answers] == [None, code, None]
+        player = await service.history.player("p")
+        assert (player.balance, player.seq) == (3, 3)
+
+    run(scenario)
+
+
+def test_no_answer_leaves_before_the_commit_and_a_caller_who_leaves_cancels_none(run):
+    async def scenario(service):
+        database, at_commit, go_on = service.pit.database, asyncio.Event(), asyncio.Event()
+        write = database.write
+
+        @asynccontextmanager
+        async def slow_write():
+            async with write() as session:
+                yield session
+                at_commit.set()
+                await go_on.wait()
+
+        database.write = slow_write
+        batch = [commands.deposit(ASKER, 5), commands.withdraw(ASKER, 9)]
+        paid, refused = (asyncio.create_task(service.writer.submit(c)) for c in batch)
+        await at_commit.wait()
+        assert (await service.history.player("p")).balance == 0
+        assert (await asyncio.wait([paid, refused], timeout=0.05))[0] == set()
+        paid.cancel()
+        go_on.set()
+        await asyncio.wait([refused])
+        assert refused.exception().code == "insufficient_funds"
+        assert (await service.history.player("p")).balance == 5
+
+    run(scenario)
+
+
+def test_a_spent_chain_gives_way_to_the_one_committed_ahead(run, monkeypatch):
+    monkeypatch.setattr(rounds, "CHAIN_LENGTH", 2)
+
+    async def scenario(service):
+        spun = [await service.croupier.spin("european", number) for number in range(1, 6)]
+        assert [round.chain.first_round for round in spun] == [1, 1, 3, 3, 5]
+        assert {round.chain.salt_source for round in spun} == {"server"}
+        assert spun[1].commitment == spun[0].server_seed
+        assert spun[2].commitment == spun[2].chain.commitment != spun[1].server_seed
+
+    run(scenario)

@@ -1,0 +1,43 @@
+from collections import Counter
+
+import pytest
+
+from tests.harness import rulebook
+from thirtysix.rules.felt import spots
+from thirtysix.rules.wheels import AMERICAN, EUROPEAN, color
+
+OUTSIDE = {"dz": 3, "col": 3, "ev": 6}
+
+
+def test_the_european_felt_has_157_spots():
+    kinds = Counter(key.kind for key in spots(EUROPEAN).values())
+    assert kinds == {"n": 37, "sp": 60, "st": 14, "co": 22, "f4": 1, "sl": 11, **OUTSIDE}
+    assert kinds.total() == 157
+
+
+def test_the_american_felt_has_161_spots():
+    kinds = Counter(key.kind for key in spots(AMERICAN).values())
+    assert kinds == {"n": 38, "sp": 62, "st": 15, "co": 22, "f5": 1, "sl": 11, **OUTSIDE}
+    assert kinds.total() == 161
+
+
+def test_every_inside_spot_away_from_zero_is_a_solid_block():
+    for key in spots(EUROPEAN).values():
+        if key.kind not in OUTSIDE and "0" not in key.pockets:
+            streets, columns = zip(*(divmod(int(p) - 1, 3) for p in key.pockets), strict=True)
+            area = (max(streets) - min(streets) + 1) * (max(columns) - min(columns) + 1)
+            assert area == len(key.pockets), key
+
+
+@pytest.mark.parametrize("wheel", [EUROPEAN, AMERICAN])
+def test_red_and_black_alternate_round_the_wheel(wheel):
+    assert {int(p) for p in wheel.order if color(p) == "red"} == rulebook.RED
+    assert sorted(int(p) for p in wheel.order if color(p) != "green") == list(range(1, 37))
+    for pocket, following in zip(wheel.order, wheel.order[1:], strict=False):
+        assert color(pocket) != color(following)
+
+
+def test_each_odd_number_faces_the_next_even_one_on_the_american_wheel():
+    place = {pocket: at for at, pocket in enumerate(AMERICAN.order)}
+    pairs = [("0", "00"), *((str(n), str(n + 1)) for n in range(1, 37, 2))]
+    assert {abs(place[a] - place[b]) for a, b in pairs} == {19}

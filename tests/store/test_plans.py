@@ -1,0 +1,47 @@
+"""No query that runs for a request may read a whole growing table."""
+
+import asyncio
+import re
+from contextlib import closing
+
+import pytest
+
+from thirtysix.store import events, journal, players, rounds, seats
+from thirtysix.store.connect import open_database
+from thirtysix.store.query import Query
+from thirtysix.store.sqlite import connect
+
+QUERIES = {
+    f"{module.__name__}.{name}": query
+    for module in (events, journal, players, rounds, seats)
+    for name, query in (vars(module) | getattr(module, "_PAGES", {})).items()
+    # That one runs only at a start that changes a currency's decimals.
+    if isinstance(query, Query) and name != "_ANY_IN"
+}
+
+
+@pytest.fixture(scope="module")
+def connection(tmp_path_factory):
+    path = tmp_path_factory.mktemp("plans") / "thirtysix.db"
+
+    async def create():
+        await (await open_database(path, migrate=True)).close()
+
+    asyncio.run(create())
+    with closing(connect(path)) as opened:
+        yield opened
+
+
+def plan(connection, sql):
+    values = [None] * max(map(int, re.findall(r"\?(\d+)", sql)), default=0)
+    return [row[-1] for row in connection.execute(f"EXPLAIN QUERY PLAN {sql}", values)]
+
+
+@pytest.mark.parametrize("name", QUERIES)
+def test_the_query_goes_by_an_index(connection, name):
+    steps = plan(connection, QUERIES[name].sqlite)
+    assert [s for s in steps if "SCAN" in s and not re.search("json_each|rounds_live", s)] == []
+
+
+def test_revealed_seeds_are_found_without_reading_the_spins_between(connection):
+    assert "entries_reveals" in plan(connection, journal._PAGES["reveals"].sqlite)[0]
