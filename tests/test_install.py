@@ -1,0 +1,81 @@
+"""The package as its users get it: outside the checkout, in an environment of its own."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import venv
+
+import pytest
+
+from tests.harness import server as harness
+from tests.harness.needs import ROOT
+from tests.harness.play import Punter, ok
+from tests.harness.postgres import free_port
+
+DOCKERFILE = (ROOT / "Dockerfile").read_text()
+
+
+def instructions(name):
+    return re.findall(rf"^{name} (.*)", DOCKERFILE, re.MULTILINE)
+
+
+@pytest.fixture(scope="module")
+def tools(tmp_path_factory):
+    """The bin folder of a new environment that holds the built wheel, with no extras."""
+    folder = tmp_path_factory.mktemp("install")
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
+    subprocess.run(build, cwd=ROOT, check=True)
+    venv.create(folder / "env", with_pip=True, symlinks=True)
+    pinned = ["-c", ROOT / "requirements" / "service.txt"]
+    install = [folder / "env/bin/pip", "install", "-q", "--no-compile", *pinned]
+    subprocess.run([*install, *folder.glob("*.whl")], check=True)
+    return folder / "env" / "bin"
+
+
+def test_the_wheel_serves_with_no_extras(tools, serve, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(harness, "COMMAND", [tools / "thirtysix"])
+    server = serve(tmp_path, demo=True)
+    assert ok(Punter(server).spin({"dz:2": 50}))["stake"] == 50
+    for path in ("/", "/docs", "/verifier.html", "/felt/felt.js", "/v1/tables/european/keys"):
+        server.anyone.get(path).raise_for_status()
+    for extra, command in {
+        "postgres": ["serve", "--port", 0, "--database", "postgresql://127.0.0.1/x"],
+        "sim": ["simulate", "roulette", "martingale"],
+    }.items():
+        done = harness.thirtysix(*command)
+        assert (done.returncode, f"[{extra}]" in done.stderr) == (2, True), done.stderr
+
+
+def test_the_dockerfiles_commands_install_start_and_report_health(tools, tmp_path):
+    env = harness.environment(secret=None, operator_key=None)
+    env["PATH"] = f"{tools}{os.pathsep}{env['PATH']}"
+    for *sources, target in map(str.split, instructions("COPY")):
+        (tmp_path / target).parent.mkdir(exist_ok=True)
+        for source in sources:
+            copy = shutil.copytree if (ROOT / source).is_dir() else shutil.copy
+            copy(ROOT / source, tmp_path / target)
+    for command in instructions("RUN"):
+        if command.startswith("pip "):
+            subprocess.run(command, shell=True, cwd=tmp_path, env=env, check=True)
+
+    env |= dict(setting.split("=") for setting in instructions("ENV")[0].split())
+    env |= {"THIRTYSIX_HOST": "127.0.0.1", "THIRTYSIX_PORT": str(free_port())}
+    env["THIRTYSIX_DATA"] = str(tmp_path / "data")
+    start = json.loads(instructions("ENTRYPOINT")[0]) + json.loads(instructions("CMD")[0])
+    check = json.loads(instructions("HEALTHCHECK")[0].partition(" CMD ")[2])
+
+    def healthy():
+        return subprocess.run(check, env=env, capture_output=True).returncode == 0
+
+    assert not healthy()
+    with subprocess.Popen(start, env=env) as service:
+        try:
+            harness.wait_for(healthy)
+        finally:
+            service.terminate()
+    assert (tmp_path / "data" / "thirtysix.db").exists()
+    assert instructions("USER") == ["thirtysix"]
