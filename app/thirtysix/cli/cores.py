@@ -5,7 +5,6 @@ import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
-from itertools import islice
 from multiprocessing import get_context
 from typing import Self, TypeVar
 
@@ -25,14 +24,17 @@ def usable_cores() -> int:
 class Cores:
     def __init__(self, count: int | None = None) -> None:
         self._count = count or usable_cores()
+        self._done_here = 0
         self._pool: ProcessPoolExecutor | None = None
 
     def map(self, work: Callable[[_Job], _Result], jobs: Iterable[_Job]) -> Iterator[_Result]:
         """Unlike a pool's own `map`, this reads only a few jobs ahead."""
-        jobs = iter(jobs)
-        yield from map(work, jobs if self._count == 1 else islice(jobs, _JOBS_BEFORE_SPREADING))
         running: deque[Future[_Result]] = deque()
         for job in jobs:
+            if self._count == 1 or self._done_here < _JOBS_BEFORE_SPREADING:
+                self._done_here += 1
+                yield work(job)
+                continue
             running.append(self._started().submit(work, job))
             if len(running) > 2 * self._count:
                 yield running.popleft().result()

@@ -20,6 +20,8 @@ from thirtysix.fairness.proof.keyring import Keyring
 from thirtysix.fairness.proof.lines import decoded
 
 _BLOCK = 256 * 1024
+# The claims of unrevealed spins move to disk past this size, which is 29,000 of them.
+SPOOL_BYTES = 256 * 1024
 
 # What a reader should weigh, by its name in the tally. Each is shown only where there is some.
 _CAUTIONS = {
@@ -39,7 +41,7 @@ def verify_proof(path: Path, keys_file: Path | None, kept: list[str], as_json: b
     try:
         with (
             nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file,
-            SpooledTemporaryFile(_BLOCK) as scratch,
+            SpooledTemporaryFile(SPOOL_BYTES) as scratch,
             Cores() as cores,
             progress_bar("Checking") as progress,
         ):
@@ -92,14 +94,14 @@ def _as_text(report: Report, keys_given: bool, kept: int) -> Iterator[str]:
 
     tally = report.tally
     if report.player is not None:
-        yield row("player", _plain(report.player) + (" (demo: play money)" if report.demo else ""))
+        yield row("player", plain(report.player) + (" (demo: play money)" if report.demo else ""))
     origin = "from --keys" if keys_given else "from the file itself: pin the house's with --keys"
     yield row("keys", f"{', '.join(report.kids)} ({origin})")
     if failure := report.failure:
         yield f"NOT VALID at entry {failure.seq} ({failure.reason}): {failure.detail}"
         return
     yield row("entries", f"{tally.entries:,}")
-    yield row("balance", f"{report.balance:,} minor units of {_plain(report.currency)}")
+    yield row("balance", f"{report.balance:,} minor units of {plain(report.currency)}")
     yield row("verified", f"{tally.verified:,} spins and rounds, drawn again from their seeds")
     if tally.unrevealed:
         yield row("unrevealed", f"{tally.unrevealed:,} spins: rotate the seed, then check again")
@@ -114,6 +116,6 @@ def _as_text(report: Report, keys_given: bool, kept: int) -> Iterator[str]:
         yield "valid: every signature, pocket, payout and balance holds"
 
 
-def _plain(text: str | None) -> str:
+def plain(text: str | None) -> str:
     """A stranger's text, with nothing that a terminal would obey."""
     return ascii(text)[1:-1]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
-from typing import IO, NamedTuple, TypeAlias
+from typing import IO, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from thirtysix.fairness.proof.examine import Examined, examine
 from thirtysix.fairness.proof.flaws import Flaw, Reason, Unreadable
@@ -13,10 +13,16 @@ from thirtysix.fairness.proof.ledger import Ledger, Tally
 from thirtysix.fairness.proof.lines import batches_of_lines, read_header, read_receipt
 
 Findings: TypeAlias = list[Examined | Flaw]
-# Like the built-in `map`, which it may be. Another could spread the batches over processes.
-Mapper: TypeAlias = Callable[
-    [Callable[[list[str]], Findings], Iterable[list[str]]], Iterable[Findings]
-]
+_Job = TypeVar("_Job")
+_Result = TypeVar("_Result")
+
+
+class Mapper(Protocol):
+    """Like the built-in `map`, which it may be. Another could spread the jobs over processes."""
+
+    def __call__(
+        self, work: Callable[[_Job], _Result], jobs: Iterable[_Job], /
+    ) -> Iterator[_Result]: ...
 
 
 class Failure(NamedTuple):

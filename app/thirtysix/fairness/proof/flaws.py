@@ -29,6 +29,8 @@ class Reason(StrEnum):
     HELD = "held"
     PAYOUT = "payout"
     BALANCE = "balance"
+    # Only in an audit: a row of the store that is not what the receipts say.
+    STORED = "stored"
 
 
 class Flaw(Exception):
