@@ -299,6 +299,14 @@ class Round(_Reply):
     color: _Color | None = None
 
 
+class RoundEvent(_Reply):
+    """One server-sent event, as the client gives it."""
+
+    id: int
+    type: Annotated[str, _one_of("round.open round.closed round.settled round.void")]
+    round: Round
+
+
 class Band(_Reply):
     confidence: float = Field(examples=[0.95])
     low: float
