@@ -42,10 +42,10 @@ class Subject:
     def row(self) -> str:
         rate = median(run.rate for run in self.runs)
         whole = Run(latencies=[latency for run in self.runs for latency in run.latencies])
+        cpu = 1e6 * self.cpu_seconds / len(whole.latencies)
         return (
             f"{self.name:<44}{rate:>9,.0f}{whole.percentile_ms(0.5):>9.2f}"
-            f"{whole.percentile_ms(0.99):>9.2f}{1e6 * self.cpu_seconds / len(whole.latencies):>9.0f}"
-            f"{megabytes(self.pid):>7.0f}"
+            f"{whole.percentile_ms(0.99):>9.2f}{cpu:>9.0f}{megabytes(self.pid):>7.0f}"
         )
 
 
