@@ -27,7 +27,7 @@ log = logging.getLogger("thirtysix.sim")
 
 _REHEARSED_SAMPLES = 4
 _REHEARSED_ROUNDS = 100
-_OUT_OF_RANGE = "it reaches an integer above 2^53, or a float that is not finite"
+_OUT_OF_RANGE = "it reaches an integer above 2^53, a negative power of one, or an infinite float"
 
 
 class Runner:

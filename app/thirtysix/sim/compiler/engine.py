@@ -10,7 +10,6 @@ from typing import Any, cast
 
 import numpy as np
 
-from thirtysix.sim.compiler import containers  # noqa: F401 - teaches Numba lists and dicts
 from thirtysix.sim.compiler.backend import NotCompilable, types
 from thirtysix.sim.compiler.cache import entry_point
 from thirtysix.sim.compiler.image import Image

@@ -8,6 +8,7 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from thirtysix.sim import settings
+from thirtysix.sim.compiler import containers  # noqa: F401 - teaches Numba lists and dicts
 from thirtysix.sim.compiler.backend import NotCompilable, types
 from thirtysix.sim.compiler.cells import Lookup, Row, Struct
 from thirtysix.sim.compiler.freezer import Freezer, fingerprint

@@ -3,15 +3,8 @@
 from thirtysix.sim.dealer import Dealer
 from thirtysix.sim.events import note
 from thirtysix.sim.games.craps.bets import POINTS
-from thirtysix.sim.games.craps.layout import (
-    NOWHERE,
-    OFF,
-    PRICED_STAKE,
-    ROLLS,
-    UNDECIDED,
-    Layout,
-    Spot,
-)
+from thirtysix.sim.games.craps.layout import OFF, Layout
+from thirtysix.sim.games.craps.spots import NOWHERE, NUMBERS, PRICED_STAKE, ROLLS, Spot
 from thirtysix.sim.games.craps.table import CrapsTable
 from thirtysix.sim.player import IN_ROUND, START_ROUND, Player
 from thirtysix.sim.seat import Seat
@@ -22,12 +15,11 @@ class Stickman(Dealer):
         super().__init__(seat, CrapsTable(seat, layout))
         self.layout = layout
         self.totals = [sum(dice) for dice in ROLLS]
-        self.is_point = [total in POINTS for total in range(13)]
+        self.is_point = [total in POINTS for total in range(NUMBERS)]
         self.playing_out = False
 
     def welcome(self) -> None:
-        self.layout.point = OFF
-        self.layout.roll = NOWHERE
+        self.layout.clear()
         self.playing_out = False
 
     def play_round(self, player: Player) -> None:
@@ -46,13 +38,13 @@ class Stickman(Dealer):
     def _roll(self) -> None:
         layout = self.layout
         roll = layout.roll = self.stream.below(len(self.totals))
-        total = self.totals[roll]
+        total = layout.total = self.totals[roll]
         self.seat.rolls += 1
         note(self.seat, "roll {} ({}-{})", total, roll // 6 + 1, roll % 6 + 1)
         standing = 0
         for index in range(layout.count):
             spot = layout.spots[layout.in_play[index]]
-            if spot.pays[roll] != UNDECIDED and spot.stake:
+            if spot.decided_by >> roll & 1 and spot.stake:
                 self._decide(spot, spot.pays[roll])
             spot.in_play = spot.stake > 0
             layout.in_play[standing] = spot.place

@@ -1,100 +1,48 @@
 """The chips on a craps table, and when each bet may be made or taken down."""
 
 from collections.abc import Sequence
-from itertools import product
-from typing import NoReturn
 
-from thirtysix.sim.errors import choose_from
 from thirtysix.sim.events import refuse
 from thirtysix.sim.games.craps.bets import POINTS, CrapsBet
+from thirtysix.sim.games.craps.spots import NOWHERE, NUMBERS, PRICED_STAKE, Kind, Kinds, Spot
 from thirtysix.sim.seat import Seat
 
-ROLLS = tuple(product(range(1, 7), repeat=2))
-# Every price is a whole number of thirtieths: 7 to 6, 9 to 5, 2 to 3.
-PRICED_STAKE = 30
-UNDECIDED = NOWHERE = -1
 OFF = 0
-
-
-class Spot:
-    """One bet of the rule book, with its price for each roll, and the money on it."""
-
-    def __init__(self, bet: CrapsBet, places: dict[tuple[str, int], int]) -> None:
-        self.name = f"{bet.name} {bet.number}" if bet.number else bet.name
-        self.place = places[bet.name, bet.number]
-        self.pays = self._prices(bet)
-        self.travels_to = [
-            places.get((bet.name, total), NOWHERE) if bet.travels else NOWHERE
-            for total in range(13)
-        ]
-        self.is_box = bet.travels
-        self.takes_bets = not bet.number or (bet.name, 0) not in places
-        self.is_contract = bet.is_contract
-        self.stays_up = bet.stays_up
-        self.off_on_come_out = bet.off_on_come_out
-        self.backs = places.get((bet.backs, bet.number), NOWHERE)
-        self.odds = places.get((f"{bet.name}-odds", bet.number), NOWHERE)
-        self.most_odds = int(bet.most_odds * PRICED_STAKE)
-        self.stake = 0
-        self.in_play = False
-
-    @staticmethod
-    def _prices(bet: CrapsBet) -> list[int]:
-        by_total = {total: int((1 + odds) * PRICED_STAKE) for total, odds in bet.wins.items()}
-        by_total |= dict.fromkeys(bet.loses, 0)
-        return [
-            0
-            if bet.needs_doubles and a != b and a + b in bet.wins
-            else by_total.get(a + b, UNDECIDED)
-            for a, b in ROLLS
-        ]
-
-
-class Kind:
-    """The spots that share a name, by number."""
-
-    def __init__(self, name: str, places: dict[tuple[str, int], int]) -> None:
-        self.places = [places.get((name, number), NOWHERE) for number in range(13)]
-        self.on_the_line = "pass" in name
-        self.numbers = ", ".join(str(n) for kind, n in places if kind == name and n) or "left out"
-
-
-class _Kinds(dict[str, Kind]):
-    def __missing__(self, name: str) -> NoReturn:
-        refuse("craps has no bet {!r}{}", name, choose_from(str(name), self))
 
 
 class Layout:
     def __init__(self, seat: Seat, bets: Sequence[CrapsBet]) -> None:
         places = {(bet.name, bet.number): place for place, bet in enumerate(bets)}
+        names = dict.fromkeys(bet.name for bet in bets)
         self.seat = seat
         self.spots = [Spot(bet, places) for bet in bets]
         self.boxes = [spot for spot in self.spots if spot.is_box]
-        self.kinds = _Kinds({name: Kind(name, places) for name in dict(places.keys())})
+        self.kinds = Kinds({name: Kind(name, self.spots, places) for name in names})
         self.in_play = [0] * len(bets)  # the first `count` are the spots that may hold money
         self.count = 0
+        self.clear()
+
+    def clear(self) -> None:
         self.point = OFF
         self.roll = NOWHERE
+        self.total = 0
 
     def find(self, name: str, number: int) -> Spot:
         """Without a number, the line bets and their odds are those on the point."""
         kind = self.kinds[name]
         if number == 0 and kind.on_the_line:
             number = self.point
-            if kind.places[number] == NOWHERE:
-                number = POINTS[
-                    0
-                ]  # there is no point, so the line's odds are empty on every number
-        if not 0 <= number <= 12 or kind.places[number] == NOWHERE:
+            if kind.spots[number].place == NOWHERE:
+                number = POINTS[0]  # there is no point, so the line's odds are empty on any number
+        if not 0 <= number < NUMBERS or kind.spots[number].place == NOWHERE:
             refuse("there is no {} bet with on={}: `on` is {}", name, number, kind.numbers)
-        return self.spots[kind.places[number]]
+        return kind.spots[number]
 
     def count_on_numbers(self, name: str) -> int:
-        places = self.kinds[name].places
+        spots = self.kinds[name].spots
         count = 0
-        for number in POINTS:
-            if places[number] != NOWHERE:
-                count += self.spots[places[number]].stake > 0
+        for number in range(POINTS[0], POINTS[-1] + 1):
+            count += spots[number].stake > 0
         return count
 
     def place(self, name: str, number: int, stake: int) -> None:
@@ -103,13 +51,8 @@ class Layout:
             return
         if spot.backs != NOWHERE:
             self._check_odds(name, spot, stake)
-        elif self.kinds[name].on_the_line and self.point != OFF:
-            refuse("{:money} on {} can be bet only before a come-out roll", stake, name)
-        elif not spot.takes_bets:
-            refuse("{:money} on {} goes to its number by a roll: leave `on` out", stake, name)
-        elif spot.is_box and not self.kinds[name].on_the_line and self.point == OFF:
-            refuse("{:money} on {} can be bet only while there is a point", stake, name)
         else:
+            self._check_moment(name, spot, stake)
             self.seat.check_limits(spot.name, spot.stake + stake)
         self.seat.put_down(spot.name, stake)
         self.add(spot, stake)
@@ -140,6 +83,15 @@ class Layout:
         if spot.stake:
             self.seat.take_back(spot.name, spot.stake)
             spot.stake = 0
+
+    def _check_moment(self, name: str, spot: Spot, stake: int) -> None:
+        on_the_line = self.kinds[name].on_the_line
+        if on_the_line and self.point != OFF:
+            refuse("{:money} on {} can be bet only before a come-out roll", stake, name)
+        if not spot.takes_bets:
+            refuse("{:money} on {} goes to its number by a roll: leave `on` out", stake, name)
+        if spot.is_box and not on_the_line and self.point == OFF:
+            refuse("{:money} on {} can be bet only while there is a point", stake, name)
 
     def _check_odds(self, name: str, spot: Spot, stake: int) -> None:
         """Odds answer to the bet that they back, not to min_bet and max_bet."""

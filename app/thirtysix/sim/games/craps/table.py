@@ -1,6 +1,7 @@
 """What a strategy can see and do at craps."""
 
-from thirtysix.sim.games.craps.layout import NOWHERE, Layout
+from thirtysix.sim.games.craps.layout import Layout
+from thirtysix.sim.games.craps.spots import NOWHERE
 from thirtysix.sim.seat import Seat
 from thirtysix.sim.table import Table
 
@@ -48,5 +49,4 @@ class CrapsTable(Table):
 
     @property
     def total(self) -> int:
-        first, second = self.dice
-        return first + second
+        return self._layout.total

@@ -1,0 +1,65 @@
+"""The rule book's bets, turned into places for chips and tables of prices."""
+
+from collections.abc import Mapping, Sequence
+from itertools import product
+from typing import NoReturn
+
+from thirtysix.sim.errors import choose_from
+from thirtysix.sim.events import refuse
+from thirtysix.sim.games.craps.bets import CrapsBet
+
+ROLLS = tuple(product(range(1, 7), repeat=2))
+NUMBERS = 13  # a bet's number is 0, for none, or a total up to 12
+# Every price is a whole number of thirtieths: 7 to 6, 9 to 5, 2 to 3.
+PRICED_STAKE = 30
+NOWHERE = -1
+
+Places = Mapping[tuple[str, int], int]  # where each bet's spot is, by name and number
+
+
+class Spot:
+    """One bet, with its price for each roll, and the money on it."""
+
+    def __init__(self, bet: CrapsBet, places: Places) -> None:
+        prices = [_price(bet, *dice) for dice in ROLLS]
+        self.name = f"{bet.name} {bet.number}" if bet.number else bet.name
+        self.place = places.get((bet.name, bet.number), NOWHERE)
+        self.pays = [price or 0 for price in prices]
+        self.decided_by = sum(1 << roll for roll, price in enumerate(prices) if price is not None)
+        self.is_box = bet.travels
+        self.travels_to = [places.get((bet.name, total), NOWHERE) for total in range(NUMBERS)]
+        self.takes_bets = not bet.number or (bet.name, 0) not in places
+        self.is_contract = bet.is_contract
+        self.stays_up = bet.stays_up
+        self.off_on_come_out = bet.off_on_come_out
+        self.backs = places.get((bet.backs, bet.number), NOWHERE)
+        self.odds = places.get((f"{bet.name}-odds", bet.number), NOWHERE)
+        self.most_odds = int(bet.most_odds * PRICED_STAKE)
+        self.stake = 0
+        self.in_play = False
+
+
+def _price(bet: CrapsBet, first: int, second: int) -> int | None:
+    """Stake included. None where the roll leaves the bet standing."""
+    total = first + second
+    if total not in bet.wins:
+        return 0 if total in bet.loses else None
+    if bet.needs_doubles and first != second:
+        return 0
+    return int((1 + bet.wins[total]) * PRICED_STAKE)
+
+
+class Kind:
+    """The spots that share a name, by number. Where there is none, an empty one that is NOWHERE."""
+
+    def __init__(self, name: str, spots: Sequence[Spot], places: Places) -> None:
+        found = {number: spots[place] for (kind, number), place in places.items() if kind == name}
+        blank = Spot(CrapsBet(name), {})
+        self.spots = [found.get(number, blank) for number in range(NUMBERS)]
+        self.on_the_line = "pass" in name
+        self.numbers = ", ".join(str(number) for number in found if number) or "left out"
+
+
+class Kinds(dict[str, Kind]):
+    def __missing__(self, name: str) -> NoReturn:
+        refuse("craps has no bet {!r}{}", name, choose_from(str(name), self))

@@ -1,0 +1,3 @@
+from tests.sim.script import compile_cache
+
+__all__ = ["compile_cache"]

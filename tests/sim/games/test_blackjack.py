@@ -1,0 +1,172 @@
+"""A script gives the player's two cards, the dealer's open card, the hole card, then the draws."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from tests.sim.script import Does, cards, play
+from thirtysix.sim import BasicStrategy, simulate
+from thirtysix.sim.errors import BrokenRule
+
+
+def moves(text, bet=10):
+    steps = (lambda table, move=move: getattr(table, move)() for move in text.split())
+    return Does(lambda table: table.bet(bet), *steps)
+
+
+@pytest.mark.parametrize(
+    ("script", "played", "net", "total"),
+    [
+        ("T Q  9 T", "stand", 10, 10),
+        ("T 9  9 T", "stand", 0, 10),
+        ("T 8  9 T", "stand", -10, 10),
+        ("T 2  6 T  K", "stand", 10, 10),
+        ("T 6  6 T  K", "hit", -10, 10),  # the dealer does not draw to a bust hand
+        ("A 6  T 8  9 3", "hit hit stand", 10, 10),  # the ace drops to 1
+        ("7 7  T T  7", "hit", 10, 10),  # 21 stands by itself, and is not a natural
+        ("A K  9 T", "", 15, 10),
+        ("A K  A T", "", 0, 10),  # natural against natural
+        ("6 5  T A", "", -10, 10),  # the dealer peeks before the double
+        ("6 5  T 7  9", "double", 20, 20),
+        ("2 3  T 7  2", "double", -20, 20),
+        ("8 8  T 8  T A", "split stand stand", 10, 20),
+        ("8 8  T 7  3 T T", "split double stand", 30, 30),
+        ("K J  T 7  A T", "split stand", 20, 20),  # 21 after a split pays evens
+        ("A A  T 7  K A", "split", 0, 20),  # one card each, and no second split
+        ("8 8  T 7  8 8 T T T T", "split split split stand stand stand stand", 40, 40),
+        ("8 8  6 T  7 K T K", "split hit stand", 0, 20),  # a bust hand loses to a bust dealer
+    ],
+)
+def test_a_round_pays_by_the_rules(script, played, net, total):
+    visit = play("blackjack", moves(played), cards(script))
+    assert (visit.net, visit.initial, visit.total) == (net, 10, total)
+
+
+@pytest.mark.parametrize(("natural", "net"), [("3:2", 10.5), ("6:5", 8.4), ("2:1", 14)])
+def test_a_natural_on_an_odd_bet_is_paid_in_full(natural, net):
+    assert play("blackjack", moves("", bet=7), cards("A K 9 T"), natural=natural).net == net
+
+
+def test_the_dealer_draws_to_soft_17_only_under_that_rule():
+    assert play("blackjack", moves("stand"), cards("T 8  A 6")).net == 10
+    assert play("blackjack", moves("stand"), cards("T 8  A 6  4"), soft17="hit").net == -10
+    assert play("blackjack", moves("stand"), cards("T 8  T 7"), soft17="hit").net == 10
+
+
+@pytest.mark.parametrize(
+    ("steps", "script", "message"),
+    [
+        (moves("hit double"), "2 3 T 7 2", "cannot double on 3 cards"),
+        (moves("split"), "8 9 T 7", "not a pair"),
+        (moves("split split split split"), "8 8 T 7 8 8 8", "more than 4 hands"),
+        (moves("double", bet=600), "6 5 T 7", "600 on the double is more than the 400"),
+        (moves(""), "8 9 T 7", "made no move"),
+        (Does(lambda t: t.hit()), "", "chose to hit outside in_round"),
+        (Does(lambda t: t.bet(5), lambda t: t.bet(5)), "8 9 T 7", "after betting has closed"),
+        (Does(lambda t: t.bet(5), lambda t: (t.hit(), t.hit())), "2 3 T 7", "makes one move"),
+        (Does(lambda t: t.seen(1)), "", "from 2 to 11"),
+    ],
+)
+def test_a_move_that_breaks_a_rule_is_named(steps, script, message):
+    with pytest.raises(BrokenRule, match=message):
+        play("blackjack", steps, cards(script))
+
+
+def test_the_hole_card_is_counted_only_once_it_is_turned():
+    seen = []
+
+    def look(table):
+        seen.append((table.dealer_card, table.total, table.seen(10), table.seen(9)))
+
+    steps = Does(lambda t: (look(t), t.bet(10)), lambda t: (look(t), t.stand()), look)
+    play("blackjack", steps, cards("T Q  T 9    T 7"), rounds=2)
+    assert seen == [(0, 0, 0, 0), (10, 20, 3, 0), (0, 0, 3, 1)]
+
+
+def test_the_counter_bets_on_the_cards_of_earlier_rounds_only():
+    low_cards, high_cards = "2 3  4 5  4 4 4 6", "T T  T T"
+    script = cards(f"{low_cards} {high_cards} {high_cards}")
+    visit = play("blackjack", "hi-lo", script, rounds=3, decks=1)
+    # A count of 8 with 44 cards left is a true count of 9; then 4 with 40 left is 5.
+    assert visit.bets == [10, 80, 50]
+
+
+# Basic strategy for 4 to 8 decks with doubling after splits, against 2 to 10 and the ace.
+CHART = {
+    "hard": {8: "HHHHHHHHHH", 9: "HDDDDHHHHH", 10: "DDDDDDDDHH", 11: "DDDDDDDDDH"}
+    | {12: "HHSSSHHHHH", 17: "SSSSSSSSSS"}
+    | dict.fromkeys(range(13, 17), "SSSSSHHHHH"),
+    "soft": {13: "HHHDDHHHHH", 14: "HHHDDHHHHH", 15: "HHDDDHHHHH", 16: "HHDDDHHHHH"}
+    | {17: "HDDDDHHHHH", 18: "SDDDDSSHHH", 19: "SSSSSSSSSS", 20: "SSSSSSSSSS"},
+    "pair": {2: "PPPPPPHHHH", 3: "PPPPPPHHHH", 4: "HHHPPHHHHH", 5: "DDDDDDDDHH", 6: "PPPPPHHHHH"}
+    | {7: "PPPPPPHHHH", 8: "PPPPPPPPPP", 9: "PPPPPSPPSS", 10: "SSSSSSSSSS", 11: "PPPPPPPPPP"},
+}
+AGAINST_HIT_SOFT_17 = {
+    ("hard", 11): "DDDDDDDDDD",
+    ("soft", 18): "DDDDDSSHHH",
+    ("soft", 19): "SSSSDSSSSS",
+}
+
+
+def chart_row(strategy, kind, number, hits_soft_17=False):
+    made = []
+    for dealer_card in range(2, 12):
+        strategy.in_round(
+            SimpleNamespace(
+                total=min(2 * number, 20) if kind == "pair" else number,
+                soft=kind == "soft",
+                pair=number if kind == "pair" else 0,
+                can_split=kind == "pair",
+                can_double=True,
+                dealer_card=dealer_card,
+                dealer_hits_soft_17=hits_soft_17,
+                hit=lambda: made.append("H"),
+                stand=lambda: made.append("S"),
+                double=lambda: made.append("D"),
+                split=lambda: made.append("P"),
+            )
+        )
+    return "".join(made)
+
+
+@pytest.mark.parametrize("kind", CHART)
+def test_basic_plays_the_chart(kind):
+    for number, row in CHART[kind].items():
+        assert chart_row(BasicStrategy(), kind, number) == row
+        bolder = AGAINST_HIT_SOFT_17.get((kind, number), row)
+        assert chart_row(BasicStrategy(), kind, number, hits_soft_17=True) == bolder
+
+
+def test_basic_has_settings_for_the_small_soft_hands():
+    assert play("blackjack", "basic,a2=2", cards("A 2  2 T  5 5")).total == 20
+    assert play("blackjack", "basic,a5=0", cards("A 5  6 T  2 2")).total == 10
+
+
+def test_mimic_draws_to_17_and_never_bust_stands_on_12():
+    assert play("blackjack", "mimic", cards("T 6  T 7  6")).net == -10
+    assert play("blackjack", "never-bust", cards("5 6  T 6  A T")).net == 10
+
+
+def edge(strategy="basic", **rules):
+    plan = {"samples": 100, "rounds": 40_000, "bankroll": 10**7, "seed": 36}
+    [result] = simulate("blackjack", strategy, rules=rules, **plan).results
+    return 100 * result.house_edge, 100 * result.house_edge_se
+
+
+@pytest.mark.parametrize(("soft17", "published"), [("stand", 0.426), ("hit", 0.639)])
+def test_basics_edge_is_the_published_one(soft17, published):
+    found, error = edge(soft17=soft17)
+    assert abs(found - published) < 4 * error < 0.25
+
+
+def test_the_price_of_a_natural_moves_the_edge_as_published():
+    # The cards are the same in all three runs, so only the count of naturals varies: it is 4.5%
+    # of 4 million hands, give or take 0.0104%.
+    usual, _ = edge()
+    assert edge(natural="6:5")[0] - usual == pytest.approx(1.36, abs=4 * 0.3 * 0.0104)
+    assert edge(natural="2:1")[0] - usual == pytest.approx(-2.27, abs=4 * 0.5 * 0.0104)
+
+
+def test_counting_beats_the_house():
+    found, error = edge("hi-lo")
+    assert found < -4 * error

@@ -1,0 +1,296 @@
+import random
+from fractions import Fraction
+from itertools import product
+
+import crapssim
+import pytest
+from crapssim import bet as theirs
+from crapssim.strategy import AddIfNotBet, AddIfPointOff, AddIfPointOn, CountStrategy
+from crapssim.strategy.odds import (
+    ComeOddsMultiplier,
+    DontComeOddsMultiplier,
+    DontPassOddsMultiplier,
+    PassLineOddsMultiplier,
+)
+
+from tests.sim.script import Does, play
+from thirtysix.sim.errors import BrokenRule
+
+DICE = list(product(range(1, 7), repeat=2))
+POINTS = (4, 5, 6, 8, 9, 10)
+
+
+def rolls(*given):
+    """A total is rolled the easy way, where it has one. A pair of dice is rolled as it is."""
+    first_ways = {sum(dice): dice for dice in reversed(DICE)}
+    return [DICE.index(first_ways.get(roll, roll)) for roll in given]
+
+
+def bet(name, amount, on=0):
+    return lambda table: table.bet(name, amount, on)
+
+
+def net(steps, *totals, rounds=1, **rules):
+    return play("craps", Does(*steps), rolls(*totals), rounds, **rules).net
+
+
+@pytest.mark.parametrize(
+    ("totals", "on_pass", "on_dont_pass"),
+    [
+        ([7], 10, -10),
+        ([11], 10, -10),
+        ([2], -10, 10),
+        ([3], -10, 10),
+        ([12], -10, 0),
+        ([4, 2, 11, 12, 6, 4], 10, -10),
+        ([9, 7], -10, 10),
+    ],
+)
+def test_the_line(totals, on_pass, on_dont_pass):
+    assert net([bet("pass", 10)], *totals) == on_pass
+    assert net([bet("dont-pass", 10)], *totals) == on_dont_pass
+
+
+@pytest.mark.parametrize(
+    ("point", "taken", "laid"),
+    [(4, 60, 15), (5, 45, 20), (6, 36, 25), (8, 36, 25), (9, 45, 20), (10, 60, 15)],
+)
+def test_odds_of_thirty_pay_true_odds(point, taken, laid):
+    assert net([bet("pass", 10), bet("pass-odds", 30)], point, point) == 10 + taken
+    assert net([bet("pass", 10), bet("pass-odds", 30)], point, 7) == -40
+    assert net([bet("dont-pass", 10), bet("dont-pass-odds", 30)], point, 7) == 10 + laid
+    assert net([bet("dont-pass", 10), bet("dont-pass-odds", 30)], point, point) == -40
+
+
+def test_a_come_out_seven_loses_the_come_bet_and_returns_its_odds():
+    steps = Does(None, bet("come", 5), bet("come-odds", 10, on=6))
+    visit = play("craps", steps, rolls(4, 6, 4, 7), rounds=2)
+    assert (visit.net, visit.total) == (-5, 5)
+    assert "return 10 from come-odds 6" in visit.events
+
+
+def test_come_odds_are_off_on_the_come_out_but_dont_come_odds_work():
+    assert net([None, bet("come", 5), bet("come-odds", 10, 6)], 4, 6, 4, 6, 7, rounds=2) == 5
+    steps = [None, bet("dont-come", 5), bet("dont-come-odds", 12, 6)]
+    assert net(steps, 4, 6, 4, 7, rounds=2) == 15
+
+
+def test_a_come_bet_takes_the_place_of_one_that_wins():
+    assert net([None, bet("come", 5), bet("come", 20)], 4, 6, 6, 7) == 5 - 20
+
+
+@pytest.mark.parametrize(
+    ("number", "wins"), [(4, 54), (5, 42), (6, 35), (8, 35), (9, 42), (10, 54)]
+)
+def test_a_place_bet_is_off_on_the_come_out_and_stays_up(number, wins):
+    point = 4 if number != 4 else 5
+    assert net([bet("place", 30, number)], 7, point, number, number, 7, rounds=2) == 2 * wins - 30
+
+
+@pytest.mark.parametrize(("number", "wins"), [(4, 70), (6, 90), (8, 90), (10, 70)])
+def test_a_hardway_wins_only_on_its_doubles(number, wins):
+    steps = [None, bet("hard", 10, number)]
+    assert net(steps, 5, (number // 2, number // 2), 7) == wins - 10
+    assert net(steps, 5, number, 5) == -10
+
+
+@pytest.mark.parametrize(
+    ("name", "rules", "pays"),
+    [
+        ("field", {}, {2: 2, 3: 1, 4: 1, 9: 1, 10: 1, 11: 1, 12: 2}),
+        ("field", {"field": "2-3"}, {2: 2, 3: 1, 4: 1, 9: 1, 10: 1, 11: 1, 12: 3}),
+        ("any-7", {}, {7: 4}),
+        ("any-craps", {}, {2: 7, 3: 7, 12: 7}),
+        ("two", {}, {2: 30}),
+        ("three", {}, {3: 15}),
+        ("eleven", {}, {11: 15}),
+        ("twelve", {}, {12: 30}),
+    ],
+)
+def test_one_roll_bets(name, rules, pays):
+    for total in range(2, 13):
+        totals = [total, 7] if total in POINTS else [total]
+        assert net([bet(name, 1)], *totals, **rules) == pays.get(total, -1)
+
+
+def test_working_bets_are_played_out_and_winners_come_down():
+    steps = Does(None, lambda table: (table.bet("come", 5), table.bet("place", 6, on=8)))
+    visit = play("craps", steps, rolls(4, 6, 4, 5, 8, 6))
+    assert (visit.net, visit.rounds) == (12, 1)
+
+
+def test_a_bet_that_is_taken_down_brings_its_odds_and_is_not_wagered():
+    steps = Does(
+        bet("dont-pass", 10), bet("dont-pass-odds", 20), lambda t: t.take_down("dont-pass")
+    )
+    visit = play("craps", steps, rolls(4, 5, 4))
+    assert (visit.net, visit.total) == (0, 0)
+
+
+def test_the_lowest_point_may_fall_within_a_round():
+    visit = play("craps", "field", rolls(5, 6, 2, 2, 5))
+    assert (visit.lowest, visit.net) == (980, 10)
+
+
+@pytest.mark.parametrize(
+    ("steps", "message"),
+    [
+        ([bet("come", 5)], "only while there is a point"),
+        ([None, bet("pass", 5)], "only before a come-out roll"),
+        ([None, bet("come", 5, 6)], "goes to its number by a roll"),
+        ([bet("pass", 10), bet("pass-odds", 31)], "31 on pass-odds 4 is above the 30"),
+        ([bet("dont-pass", 10), bet("dont-pass-odds", 61)], "above the 60"),
+        ([bet("pass-odds", 5)], "no bet on a number to back"),
+        ([bet("pass", 5), lambda table: table.take_down("pass")], "must stay"),
+        ([bet("place", 5, 7)], "no place bet with on=7: `on` is 4, 5, 6, 8, 9, 10"),
+        ([bet("field", 5, -13)], "`on` is left out"),
+        ([bet("feild", 5)], r"did you mean field\?.*choices are: pass, "),
+        ([bet("field", 0.5)], "below the min_bet of 1"),
+        ([lambda table: table.max_odds("field")], "not an odds bet"),
+    ],
+)
+def test_a_bet_that_breaks_a_rule_is_named(steps, message):
+    with pytest.raises(BrokenRule, match=message):
+        net(steps, 4, 7)
+
+
+def test_the_built_ins_take_what_odds_the_table_allows():
+    assert play("craps", "pass,odds=5", rolls(4, 7)).bets == [10, 30]
+    assert play("craps", "pass,odds=5", rolls(4, 7), odds=10).bets == [10, 50]
+    assert play("craps", "pass,odds=5", rolls(4, 7), odds=0).bets == [10]
+
+
+def test_the_iron_cross_wins_on_all_but_a_seven():
+    seven_out = play("craps", "iron-cross", rolls(4, 7)).net
+    assert seven_out == -(10 + 12 + 12 + 10)
+    for total in (2, 3, 5, 6, 8, 9, 10, 11, 12):
+        assert play("craps", "iron-cross", rolls(4, total, 7)).net > seven_out
+    assert play("craps", "place-68", rolls(4, 6, 8, 7)).net == 14 + 14 - 24
+
+
+def percent(loss, wagered):
+    return round(float(100 * loss / wagered), 3)
+
+
+@pytest.mark.parametrize(
+    ("strategy", "edge", "over_all_money"),
+    [
+        ("pass", 1.414, 1.414),
+        ("dont-pass", 1.364, 1.364),
+        ("pass,odds=1", 1.414, 0.848),
+        ("pass,odds=2", 1.414, 0.606),
+        ("pass,odds=5", 1.414, 0.374),
+    ],
+)
+def test_the_lines_edge_is_exactly_the_published_one(strategy, edge, over_all_money):
+    loss = initial = total = 0
+    for first in DICE:
+        # Rolls that decide nothing can be left out: the others keep their ratios.
+        endings = [[d] for d in DICE if sum(d) in (7, sum(first))] if sum(first) in POINTS else [[]]
+        for ending in endings:
+            visit = play("craps", strategy, rolls(first, *ending))
+            loss -= Fraction(visit.net) / len(endings)
+            initial += Fraction(visit.initial) / len(endings)
+            total += Fraction(visit.total) / len(endings)
+    assert (percent(loss, initial), percent(loss, total)) == (edge, over_all_money)
+
+
+@pytest.mark.parametrize(
+    ("name", "on", "field", "edge"),
+    [
+        ("place", 6, "2-2", 1.515),
+        ("place", 5, "2-2", 4.000),
+        ("place", 4, "2-2", 6.667),
+        ("field", 0, "2-2", 5.556),
+        ("field", 0, "2-3", 2.778),
+        ("hard", 6, "2-2", 9.091),
+        ("hard", 4, "2-2", 11.111),
+        ("any-7", 0, "2-2", 16.667),
+        ("any-craps", 0, "2-2", 11.111),
+        ("two", 0, "2-2", 13.889),
+        ("three", 0, "2-2", 11.111),
+    ],
+)
+def test_a_bets_edge_for_each_decision_is_exactly_the_published_one(name, on, field, edge):
+    loss = wagered = 0
+    for dice in DICE:
+        steps = Does(None, bet(name, 30, on), lambda table: table.take_down(name, on))
+        script = rolls(9, dice, *([] if sum(dice) == 7 else [7]))
+        visit = play("craps", steps, script, 2 if sum(dice) == 9 else 1, field=field)
+        loss -= visit.net
+        wagered += visit.initial
+    assert percent(loss, wagered) == edge
+
+
+class DarkSide:
+    def start_round(self, table):
+        table.bet("dont-pass", 10)
+        self.lay(table)
+
+    def in_round(self, table):
+        self.lay(table)
+        table.bet("dont-pass-odds", 60 - table.stake("dont-pass-odds"))
+        if table.count("dont-come") < 2:
+            table.bet("dont-come", 10)
+
+    def lay(self, table):
+        for on in POINTS:
+            if table.stake("dont-come-odds", on) == 0:
+                table.bet("dont-come-odds", table.max_odds("dont-come-odds", on), on)
+
+
+class Centre:
+    def start_round(self, table):
+        for name, on in [("hard", 4), ("hard", 8), ("any-7", 0), ("any-craps", 0), ("eleven", 0)]:
+            table.bet(name, 5 - table.stake(name, on), on)
+
+    in_round = start_round
+
+
+def always(*bets):
+    return sum((AddIfNotBet(bet) for bet in bets[1:]), AddIfNotBet(bets[0]))
+
+
+def with_point(*bets):
+    def if_missing(bet):
+        return crapssim.strategy.AddIfTrue(
+            bet, lambda player: player.table.point.status == "On" and bet not in player.bets
+        )
+
+    return sum(map(if_missing, bets[1:]), if_missing(bets[0]))
+
+
+PLACES = [theirs.Place(6, 12), theirs.Place(8, 12)]
+PEERS = {
+    "pass": AddIfPointOff(theirs.PassLine(10)),
+    "dont-pass": AddIfPointOff(theirs.DontPass(10)),
+    "pass-come": AddIfPointOff(theirs.PassLine(10))
+    + CountStrategy(theirs.Come, 2, theirs.Come(10))
+    + PassLineOddsMultiplier(2)
+    + ComeOddsMultiplier(2),
+    "field": always(theirs.Field(10)),
+    "place-68": with_point(*PLACES),
+    "iron-cross": with_point(theirs.Place(5, 10), *PLACES) + AddIfPointOn(theirs.Field(10)),
+    DarkSide: AddIfPointOff(theirs.DontPass(10))
+    + CountStrategy(theirs.DontCome, 2, theirs.DontCome(10))
+    + DontPassOddsMultiplier(6)
+    + DontComeOddsMultiplier(6, always_working=True),
+    Centre: always(
+        theirs.HardWay(4, 5), theirs.HardWay(8, 5), theirs.Any7(5), theirs.AnyCraps(5), theirs.Yo(5)
+    ),
+}
+
+
+@pytest.mark.parametrize("strategy", PEERS)
+def test_on_the_same_dice_every_rounds_bankroll_matches_crapssims(strategy):
+    # It ends with a seven-out whatever came before, so that no bet is left to play out.
+    dice = [*random.Random(36).choices(DICE, k=1500), (3, 4), (2, 2), (3, 4)]
+    table = crapssim.Table()
+    player = table.add_player(100_000, PEERS[strategy])
+    expected = []
+    for roll in dice:
+        table.fixed_run([roll])
+        if table.point.status == "Off":
+            expected.append(round(player.total_player_cash, 2))
+    events = play("craps", strategy, rolls(*dice), len(expected), bankroll=100_000).events
+    assert [float(e.split()[1]) for e in events if e.startswith("bankroll")] == expected

@@ -1,0 +1,88 @@
+import csv
+import io
+import json
+from dataclasses import replace
+from html.parser import HTMLParser
+
+import pytest
+from rich.console import Console
+
+from thirtysix.sim import SimulationError, simulate
+from thirtysix.sim.report.files import check_destination, write_report
+from thirtysix.sim.report.terminal import print_report
+
+FIELDS = {
+    *("strategy", "samples", "rounds", "avg_final", "sdv_final", "min_final", "max_final"),
+    *("avg_minimum", "min_minimum", "avg_maximum", "max_maximum", "dist_final", "dist_minimum"),
+    *("ruin", "ahead", "house_edge", "house_edge_se", "initial_wagered", "total_wagered"),
+    *("rounds_per_second", "engine"),
+}
+AWKWARD = '=1+1 <script>$\\x{$ [/bold] "a",\tb\x1b[2J \u65e5\u672c'
+
+
+@pytest.fixture(scope="module")
+def report():
+    found = simulate("craps", "pass", "field", samples=20, rounds=10, seed=1, engine="python")
+    first, second = found.results
+    return replace(found, results=[first, replace(second, strategy=AWKWARD, label=AWKWARD)])
+
+
+def written(report, path):
+    write_report(report, path)
+    return path.read_text(encoding="utf-8")
+
+
+def test_json_has_every_field_and_only_craps_has_rolls(report, tmp_path):
+    first, second = json.loads(written(report, tmp_path / "r.JSON"))["results"]
+    assert first.keys() >= FIELDS | {"rolls"}
+    assert (first["initial_wagered"], second["strategy"]) == (2000, AWKWARD)
+    roulette = simulate("roulette", "flat", samples=1, engine="python").as_dict()
+    assert "rolls" not in roulette["results"][0]
+
+
+@pytest.mark.parametrize(("name", "delimiter"), [("r.csv", ","), ("r.tsv", "\t")])
+def test_a_sheet_has_a_row_for_each_strategy_and_no_formula(report, tmp_path, name, delimiter):
+    text = io.StringIO(written(report, tmp_path / name))
+    first, second = csv.DictReader(text, delimiter=delimiter)
+    assert first.keys() >= FIELDS
+    assert float(first["house_edge"]) == report.results[0].house_edge
+    assert sum(json.loads(first["dist_final"])["counts"]) == 20
+    assert second["strategy"] == second["label"] == f"'{AWKWARD}"
+
+
+def test_the_page_has_three_plots_and_loads_nothing(report, tmp_path):
+    tags, links, words = [], [], []
+
+    class Reader(HTMLParser):
+        def handle_starttag(self, tag, attributes):
+            tags.append(tag)
+            links.extend(value for name, value in attributes if name.endswith(("href", "src")))
+
+        handle_data = words.append
+
+    Reader().feed(written(report, tmp_path / "r.html"))
+    assert (tags.count("svg"), tags.count("script")) == (3, 0)
+    assert all(link.startswith("#") for link in links)
+    assert {AWKWARD, f"{report.results[0].house_edge:.3%}", "Bankroll over time"} <= set(words)
+
+
+@pytest.mark.parametrize(("width", "tables"), [(100, 1), (60, 2)])
+def test_the_terminal_cuts_no_figure_and_obeys_no_strategys_name(report, width, tables):
+    console = Console(file=io.StringIO(), width=width)
+    print_report(report, console)
+    text = console.file.getvalue()
+    assert text.count("House edge") == tables
+    assert all(f"{result.total_wagered:,.2f}" in text for result in report.results)
+    assert "[/bold]" in text
+    assert "\x1b" not in text
+
+
+def test_a_destination_is_checked_without_being_touched(tmp_path):
+    (tmp_path / "old.csv").write_text("kept")
+    check_destination(tmp_path / "old.csv")
+    check_destination(tmp_path / "new.csv")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["kept"]
+    with pytest.raises(SimulationError, match=r"\.tsv, \.csv, \.json, \.html"):
+        check_destination(tmp_path / "r.xlsx")
+    with pytest.raises(SimulationError, match="cannot write the report"):
+        check_destination(tmp_path / "absent" / "r.csv")

@@ -1,0 +1,118 @@
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from thirtysix.sim import SimulationError, simulate
+from thirtysix.sim.games import GAMES, open_game
+from thirtysix.sim.strategy import load_strategy
+
+ROULETTE = open_game("roulette", {})
+SOURCE = '''from __future__ import annotations
+from dataclasses import dataclass
+
+@dataclass
+class Mine:
+    """Red, with
+    a caf\u00e9.
+
+    More.
+    """
+
+    unit: float = 10
+    tries: int = 1
+    bold: bool = False
+
+    def __post_init__(self):
+        self._twice = 2 * self.unit
+
+    def start_round(self, table):
+        table.bet("ev:red", self.unit)
+'''
+
+
+def saved(folder, source, name="mine.py"):
+    (folder / name).write_bytes(source if isinstance(source, bytes) else source.encode())
+    return folder / name
+
+
+def test_settings_take_their_fields_types_and_the_docstring_is_the_label(tmp_path):
+    path = saved(tmp_path, SOURCE, "my, own: v2.py")
+    strategy = load_strategy(ROULETTE, f"{path}:Mine, unit=2.5,tries = 3,bold=yes")
+    assert vars(strategy.instance) == {"unit": 2.5, "tries": 3, "bold": True, "_twice": 5}
+    assert strategy.label == "Red, with a caf\u00e9."
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_as_windows_saves_it_is_read(tmp_path, encoding):
+    path = saved(tmp_path, SOURCE.replace("\n", "\r\n").encode(encoding))
+    assert load_strategy(ROULETTE, f"{path}:Mine").label == "Red, with a caf\u00e9."
+
+
+@dataclass(slots=True)
+class Slotted:
+    unit: float = 1
+
+    def start_round(self, table):
+        table.bet("ev:red", self.unit)
+
+
+def test_a_class_or_an_instance_will_do():
+    report = simulate("roulette", Slotted, Slotted(unit=3), samples=2, rounds=5, engine="python")
+    found = [(result.strategy, result.label, result.total_wagered) for result in report.results]
+    assert found == [("Slotted", "", 10), ("Slotted", "", 30)]
+
+
+@pytest.mark.parametrize(
+    ("written", "message"),
+    [
+        ("martingal", r"no strategy 'martingal' \(did you mean martingale\?\).*FILE.py:Class"),
+        ("pass", "roulette has no strategy 'pass'.*passenger57, flat"),
+        ("flat,units=5", "flat has no setting 'units'.*choices are: unit, key"),
+        ("martingale,_multiple=5", "no setting '_multiple'"),
+        ("flat,unit=ten", "unit of flat is a number, not 'ten'"),
+        ("flat,unit=0", "unit of flat,unit=0 is a number from 0.01"),
+        ("flat,unit", "written NAME=VALUE, not 'unit'"),
+        ("flat,unit=1,unit=2", "unit is given twice"),
+        ("seven-blacks,wait=1.5", "a whole number"),
+        ("seven-blacks,wait=-1", "cannot be negative"),
+        ("absent.py:Mine", "cannot read absent.py: No such file"),
+    ],
+)
+def test_a_wrong_name_or_setting_is_named_with_the_choices(written, message):
+    with pytest.raises(SimulationError, match=message):
+        load_strategy(ROULETTE, written)
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "message"),
+    [
+        (SOURCE, ":Mien", "no class 'Mien'.*choices are: Mine$"),
+        (SOURCE, "", "name a class.*choices are: Mine$"),
+        (SOURCE, ":Mine,bold=maybe", "true or false"),
+        ("class Mine(:", ":Mine", r"does not load: SyntaxError.*line 1"),
+        ("\nimport absent", ":Mine", r"(?s)ModuleNotFoundError.*mine.py, line 2"),
+        ("raise SystemExit", ":Mine", "does not load"),
+        ("class Mine: pass", ":Mine", "none of the hooks start_round, in_round, end_round"),
+        ("class Mine:\n def end_rond(s, t): pass", ":Mine", "end_rond: did you mean end_round"),
+        ("class Mine:\n def in_round(table): pass", ":Mine", r"def in_round\(self, table\)"),
+        ("class Mine:\n def in_round(s, t): yield", ":Mine", r"def in_round\(self, table\)"),
+        ("class Mine:\n def __init__(s, unit): pass", ":Mine", "cannot be set up.*'unit'"),
+    ],
+)
+def test_a_broken_file_is_explained(tmp_path, source, name, message):
+    with pytest.raises(SimulationError, match=message):
+        load_strategy(ROULETTE, f"{saved(tmp_path, source)}{name}")
+
+
+MANUAL = Path(__file__).parents[2] / "docs" / "strategies.md"
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_manuals_example_compiles_and_plays_as_its_built_in(game, tmp_path):
+    example = rf"`{game} (\S+?)`[^`]*```python\n(class (\w+).*?)```"
+    built_in, source, name = re.search(example, MANUAL.read_text(), re.S).groups()
+    report = simulate(game, f"{saved(tmp_path, source)}:{name}", built_in, seed=1, bankroll=10**5)
+    mine, theirs = report.results
+    assert (mine.engine, mine.dist_final) == ("compiled", theirs.dist_final)
