@@ -35,7 +35,8 @@ class OutcomeUnknown(Refusal):
 class Session(Protocol):
     async def rows(self, query: Query, *args: object) -> Sequence[Row]: ...
 
-    async def run_each(self, query: Query, rows: Sequence[Row]) -> None: ...
+    async def run_each(self, query: Query, rows: Sequence[Row]) -> None:
+        """Write these rows, with a query from `inserting`, `updating` or `upserting`."""
 
 
 class Database(Protocol):

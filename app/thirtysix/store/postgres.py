@@ -65,11 +65,8 @@ class _Session:
             raise _refusal(error) from error
 
     async def run_each(self, query: Query, rows: Sequence[Row]) -> None:
-        try:
-            if rows:
-                await self._source.executemany(query.postgres, rows)
-        except _FAILURES as error:
-            raise _refusal(error) from error
+        if rows:
+            await self.rows(query, *zip(*rows, strict=True))
 
 
 class _Reader(_Session):

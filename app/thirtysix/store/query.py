@@ -7,11 +7,23 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
-from sqlalchemy import ClauseElement, ColumnElement, Table, insert, update
+from sqlalchemy import (
+    ARRAY,
+    ClauseElement,
+    Column,
+    ColumnElement,
+    Table,
+    TableValuedAlias,
+    cast,
+    func,
+    select,
+    update,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.engine import Dialect
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.types import TypeEngine
 
 
 class Query:
@@ -82,24 +94,46 @@ def _args(columns: Sequence[str]) -> dict[str, Arg]:
     return {name: Arg(position) for position, name in enumerate(columns, 1)}
 
 
+# The queries below are for `Session.run_each`. SQLite runs one for each row. PostgreSQL runs it
+# once, with an array for each column, which spares it a plan's start-up on every row.
+
+
+def _unnested(table: Table, columns: Sequence[str]) -> TableValuedAlias:
+    arrays = (cast(arg, ARRAY(_plain(table.c[name]))) for name, arg in _args(columns).items())
+    return func.unnest(*arrays).table_valued(*columns).render_derived("new")
+
+
+def _plain(column: Column[Any]) -> TypeEngine[Any]:
+    """Its type, without a collation."""
+    return type(column.type)()
+
+
+def _inserts(table: Table, columns: Sequence[str]) -> tuple[sqlite.Insert, postgresql.Insert]:
+    return (
+        sqlite.insert(table).values(_args(columns)).inline(),
+        postgresql.insert(table).from_select(columns, select(_unnested(table, columns))),
+    )
+
+
 def inserting(table: Table, columns: Sequence[str]) -> Query:
-    return Query(insert(table).values(_args(columns)).inline())
+    return Query(*_inserts(table, columns))
 
 
 def updating(table: Table, columns: Sequence[str]) -> Query:
-    """Takes the same values as `inserting`, and finds the row by its primary key."""
-    args = _args(columns)
-    found = [column == args.pop(column.name) for column in table.primary_key]
-    return Query(update(table).where(*found).values(args))
+    """Takes the same values as `inserting`. The first column is the table's primary key."""
+    key, new = table.c[columns[0]], _unnested(table, columns)
+    one = update(table).where(key == Arg(1)).values(dict(list(_args(columns).items())[1:]))
+    # Among is implied, but keeps a plan made while the table was small from reading all of it.
+    many = update(table).where(key == new.c[key.name], Among(key, 1))
+    return Query(one, many.values({name: new.c[name] for name in columns[1:]}))
 
 
 def upserting(table: Table, replace: bool = True) -> Query:
     """Takes every column in order. A row with that key is replaced, or else left as it is."""
     key = [column.name for column in table.primary_key]
-    others = [name for name in table.c.keys() if name not in key]  # noqa: SIM118
+    others = [column.name for column in table.c if not column.primary_key]
     statements: list[ClauseElement] = []
-    for start in (sqlite.insert(table), postgresql.insert(table)):
-        row = start.values(_args(table.c.keys())).inline()
+    for row in _inserts(table, table.c.keys()):
         changes = {name: row.excluded[name] for name in others}
         statements.append(
             row.on_conflict_do_update(index_elements=key, set_=changes)
