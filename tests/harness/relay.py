@@ -1,10 +1,15 @@
-"""A loopback TCP relay in front of a test's PostgreSQL, which can lose connections."""
+"""Getting in the way of a test's PostgreSQL: a relay that loses connections, and held locks."""
 
+import asyncio
 import re
 import socket
 import threading
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+
+import asyncpg
+
+from tests.harness.postgres import run_sql
 
 _COMMIT = re.compile(rb"COMMIT(?!TED)")
 
@@ -102,3 +107,21 @@ def _hang_up(*ends):
     for end in ends:
         with suppress(OSError):
             end.shutdown(socket.SHUT_RDWR)
+
+
+@contextmanager
+def locked(url, player):
+    """Hold a player's row, so that any batch with a command of theirs has to wait."""
+    with asyncio.Runner() as runner:
+        connection = runner.run(asyncpg.connect(url))
+        try:
+            hold = f"BEGIN; SELECT FROM players WHERE id = '{player}' FOR UPDATE"
+            runner.run(connection.execute(hold))
+            yield
+        finally:
+            runner.run(connection.close())
+
+
+def lock_waiters(url):
+    query = "SELECT FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = $1"
+    return len(run_sql(url, query, url.rpartition("/")[2]))

@@ -56,7 +56,7 @@ class Writer:
                 continue
             await self._commit(self._queue)
 
-    async def _commit(self, queue: list[_Waiting]) -> None:
+    async def _commit(self, queue: list[_Waiting], again: bool = False) -> None:
         taken: list[_Waiting] = []
         began = time.perf_counter()
         answers: Sequence[Reply | Refusal]
@@ -67,10 +67,11 @@ class Writer:
                 taken, queue[:MAX_BATCH] = queue[:MAX_BATCH], []
                 answers = await batch.run([command for command, _ in taken])
         except Exception as error:
-            if isinstance(error, Rejected) and len(taken) > 1:
+            if isinstance(error, Rejected) and taken and not again:
                 # COMMIT was never sent, so it is safe to find the culprit by running each alone.
+                # One that only lost a race, for a new player's id, now gets its proper refusal.
                 for waiting in taken:
-                    await self._commit([waiting])
+                    await self._commit([waiting], again=True)
                 return
             if not taken:
                 taken, queue[:] = queue[:], []
