@@ -50,7 +50,9 @@ def spin(player: Player, desk: Desk, floor: Floor, wager: Wager) -> Entry:
     pocket = draw(server_seed, player.client_seed, nonce, rules.wheel).pocket
     outcome = settle(bets, pocket, rules, held)
     player.next_nonce += 1
-    count_return(player, desk.day, outcome.payout)
+    # A freed stake may be from an earlier day, so as in a round it buys no room under a limit.
+    freed = sum(bet["payout"] for bet in outcome.released) if held else 0
+    count_return(player, desk.day, outcome.payout - freed)
     into_prison = -was_held
     if outcome.imprisoned:
         player.hold(wager.table, None, outcome.imprisoned)
