@@ -19,6 +19,8 @@ from thirtysix.store.database import Unavailable
 log = logging.getLogger(__name__)
 
 MAX_IN_FLIGHT = 1024
+# An overload is when the operator most needs these.
+_ALWAYS_ANSWERED = ("/healthz", "/metrics")
 
 _GIVEN_ID = re.compile(rb"[\w.:/+=-]{1,128}")
 
@@ -58,7 +60,7 @@ class Edge:
 
         self._in_flight += 1
         try:
-            if self._in_flight > MAX_IN_FLIGHT and scope["path"] != "/healthz":
+            if self._in_flight > MAX_IN_FLIGHT and scope["path"] not in _ALWAYS_ANSWERED:
                 overloaded = problem(Unavailable("the service is overloaded"))
                 await overloaded(scope, receive, observed_send)
             else:

@@ -33,11 +33,15 @@ class Paging:
         return self.limit + 1
 
     def page(
-        self, rows: Sequence[_Row], number: Callable[[_Row], int], shown: Callable[[_Row], object]
+        self,
+        rows: Sequence[_Row],
+        number: Callable[[_Row], int],
+        shown: Callable[[_Row], object],
+        cut_short: bool = False,
     ) -> Response:
         cursor = None
-        if len(rows) > self.limit:
-            cursor = f"{'a' if self.ascending else ''}{number(rows[self.limit - 1])}"
+        if cut_short or len(rows) > self.limit:
+            cursor = f"{'a' if self.ascending else ''}{number(rows[: self.limit][-1])}"
         return json({"items": [shown(row) for row in rows[: self.limit]], "next": cursor})
 
 

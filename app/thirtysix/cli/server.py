@@ -8,12 +8,10 @@ import socket
 import threading
 from contextlib import ExitStack
 from functools import partial
-from tempfile import TemporaryDirectory
 
 import typer
 import uvicorn
 from starlette.types import ASGIApp
-from uvicorn.supervisors import Multiprocess
 
 from thirtysix.api.app import build_app
 from thirtysix.api.config import Config
@@ -23,6 +21,7 @@ from thirtysix.cli import data_folder
 from thirtysix.cli.failure import fail
 from thirtysix.cli.settings import Settings
 from thirtysix.cli.tables import load_tables
+from thirtysix.cli.workers import allow_connections, run_workers
 from thirtysix.engine.floor import publish
 from thirtysix.engine.opening import open_pit
 from thirtysix.rules.refusals import Refusal
@@ -37,6 +36,7 @@ def run_server(settings: Settings) -> None:
         fail("--workers needs --database: SQLite is served by one process")
     tables = load_tables(settings.tables)
     configure_logging(settings.log_level)
+    allow_connections()
     with ExitStack() as stack:
         # A start that cannot listen must not have changed the tables.
         listener = stack.enter_context(_bind(settings.host, settings.port))
@@ -59,9 +59,7 @@ def run_server(settings: Settings) -> None:
         listener.listen(server.backlog)
         _greet(settings, listener)
         if settings.workers > 1:
-            shared = stack.enter_context(TemporaryDirectory(prefix="thirtysix-metrics-"))
-            os.environ["PROMETHEUS_MULTIPROC_DIR"] = shared
-            Multiprocess(server, sockets=[listener]).run()
+            run_workers(server, listener)
         else:
             _run_here(server, listener)
 

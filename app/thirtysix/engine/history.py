@@ -19,7 +19,10 @@ from thirtysix.store import journal, players
 from thirtysix.store.journal import Listing, Stored, once_key
 
 _ENTRY_ID = re.compile(r"([1-9][0-9]{0,15})-[0-9a-f]{16}")
-_PROOF_STEP = 200
+_PROOF_STEP = 100
+_PAGE_STEP = 100
+# A thousand entries of 500 bets each would make a reply of 70 MB.
+MAX_PAGE_BYTES = 2_000_000
 
 
 class History:
@@ -36,6 +39,20 @@ class History:
 
     async def page(self, player: str, listing: Listing, beyond: int, limit: int) -> list[Stored]:
         return await journal.page(self._reader, player, listing, beyond, limit)
+
+    async def light_page(
+        self, player: str, listing: Listing, beyond: int, limit: int
+    ) -> tuple[list[Stored], bool]:
+        """As `page`, and whether it stopped short for its size, with more entries to come."""
+        rows: list[Stored] = []
+        while wanted := min(limit - len(rows), _PAGE_STEP):
+            step = await self.page(player, listing, rows[-1].seq if rows else beyond, wanted)
+            if step and sum(len(row.payload) for row in rows) > MAX_PAGE_BYTES:
+                return rows, True
+            rows += step
+            if len(step) < wanted:
+                break
+        return rows, False
 
     async def by_idempotency_key(self, player: str, key: str) -> list[Stored]:
         keys = [once_key(player, action, key) for action in KEYED_ACTIONS]

@@ -45,11 +45,8 @@ class _EventStream(Response):
                 task.cancel()
         for task in done:
             task.result()
-        try:
-            async with asyncio.timeout(1):
-                await send({"type": "http.response.body"})
-        except TimeoutError:
-            pass  # the client has stopped reading, and the server will close the connection
+        # If the client has stopped reading, this waits until the protocol cuts it off.
+        await send({"type": "http.response.body"})
 
     async def _relay(self, send: Send) -> None:
         async def write(chunk: bytes) -> None:

@@ -40,16 +40,17 @@ async def list_entries(
     await history.player(player)
     if after is not None and not paging.ascending:
         paging = replace(paging, cursor=f"a{after}")
+    cut = False
     if idempotency_key is None:
         listing: Listing = "oldest" if paging.ascending else "newest"
-        rows = await history.page(player, listing, paging.beyond, paging.fetch)
+        rows, cut = await history.light_page(player, listing, paging.beyond, paging.fetch)
     elif paging.ascending:
         rows = await history.by_idempotency_key(player, idempotency_key)
         rows = [entry for entry in rows if entry.seq > paging.beyond]
     else:
         rows = await history.by_idempotency_key(player, idempotency_key)
         rows = [entry for entry in reversed(rows) if entry.seq < paging.beyond]
-    return paging.page(rows, lambda e: e.seq, lambda e: orjson.Fragment(history.json(e)))
+    return paging.page(rows, lambda e: e.seq, lambda e: orjson.Fragment(history.json(e)), cut)
 
 
 @routes.get(

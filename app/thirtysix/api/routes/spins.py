@@ -52,8 +52,9 @@ async def spin(
 async def list_spins(player: PlayerId, paging: Paged, engine: Engine) -> Response:
     """The player's spins, newest first."""
     await engine.history.player(player)
-    rows = await engine.history.page(player, "spins", paging.beyond, paging.fetch)
-    return paging.page(rows, lambda e: e.seq, lambda e: orjson.Fragment(engine.history.json(e)))
+    history = engine.history
+    rows, cut = await history.light_page(player, "spins", paging.beyond, paging.fetch)
+    return paging.page(rows, lambda e: e.seq, lambda e: orjson.Fragment(history.json(e)), cut)
 
 
 @routes.get(
