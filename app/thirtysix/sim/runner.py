@@ -27,7 +27,10 @@ log = logging.getLogger("thirtysix.sim")
 
 _REHEARSED_SAMPLES = 4
 _REHEARSED_ROUNDS = 100
-_OUT_OF_RANGE = "it reaches an integer above 2^53, a negative power of one, or an infinite float"
+_OUT_OF_RANGE = (
+    "it needs an integer above 2^53, an integer's negative power, an infinite float "
+    "or a new key in a dict"
+)
 
 
 class Runner:

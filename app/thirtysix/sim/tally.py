@@ -108,7 +108,8 @@ def histogram(amounts: np.ndarray) -> Histogram:
     counts = np.zeros(bins, dtype=np.int64)
     for block in _blocks(amounts):
         counts += np.bincount((block - least) // width, minlength=bins)
-    return Histogram([(least + width * edge) / 100 for edge in range(bins + 1)], counts.tolist())
+    start = least - step / 2  # so that a bar stands over its values, not beside them
+    return Histogram([(start + width * edge) / 100 for edge in range(bins + 1)], counts.tolist())
 
 
 def _blocks(amounts: np.ndarray) -> Iterator[np.ndarray]:

@@ -2,6 +2,7 @@
 
 import mmap
 import multiprocessing
+import os
 import signal
 import sys
 import threading
@@ -94,8 +95,23 @@ _forked_crew: list[_Crew] = []
 
 
 def _join_crew(crew: _Crew) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     _forked_crew.append(crew)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _fork_workers(pool: Executor) -> None:
+    """Ctrl-C is the parent's to handle, so the workers are born with it blocked."""
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        pool.submit(int)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
 
 
 def _play_forked(samples: range, slot: int) -> Played:
@@ -112,6 +128,8 @@ def _pool(crew: _Crew, cores: int, fork: bool) -> Iterator[Executor]:
     else:
         pool = ThreadPoolExecutor(cores)
     try:
+        if fork:
+            _fork_workers(pool)
         yield pool
     except BaseException as error:
         crew.stop[0] = 1

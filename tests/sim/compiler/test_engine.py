@@ -70,7 +70,8 @@ class Everything:
 
     def end_round(self, table):
         self.memory.add(table.color, table.round)
-        self.hot = self.memory.colors[0] == self.memory.colors[1]
+        self.hot = "red" not in self.memory.colors
+        self.weights[table.color] += 0.01
         self.wins[table.round % 2] += table.net > 0
         if table.bankroll < 200:
             table.leave()
@@ -122,6 +123,23 @@ class RoundsToDigits(Black):
         self.stake = int(100 * round(2.675, 2))
 
 
+class InvertsABool(Black):
+    def end_round(self, table):
+        self.stake = ~(table.round > 120)
+
+
+class ComparesIdentity(Black):
+    def end_round(self, table):
+        self.stake = table.round // 120 * 1000 is table.round // 120 * 1000
+
+
+class MayBeUnset(Black):
+    def end_round(self, table):
+        if table.round < 1000:
+            stake = table.number
+        self.stake = stake
+
+
 class ComputedKey:
     def start_round(self, table):
         table.bet(f"n:{table.round % 37}", 1)
@@ -144,11 +162,14 @@ class Forgiving:
     ("strategy", "reason"),
     [
         (GrowingList, "the field history starts empty"),
-        (FloatInIntField, "stake is of type int, but is given a float (test_engine.py, line"),
+        (FloatInIntField, "stake is of type int, but gets a value of type float (test_engine.py"),
         (Overflow, "an integer above 2^53"),
         (HiddenOverflow, "an integer above 2^53"),
-        (NegativePower, "a negative power"),
+        (NegativePower, "negative power"),
         (RoundsToDigits, "round() is given digits"),
+        (InvertsABool, "~ is used on a bool"),
+        (ComparesIdentity, "`is` compares numbers"),
+        (MayBeUnset, "may be read before it is set"),
         (ComputedKey, 'table.bet(f"n:{table.round % 37}", 1)'),
         (Whimsical, "randrange is not"),
         (Forgiving, "start_round has a try"),

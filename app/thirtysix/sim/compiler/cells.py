@@ -96,7 +96,9 @@ def check_fits(given: Any, kind: Any, where: str) -> None:
         raise NotCompilable(f"{where} is replaced; only numbers and strings can be")
     if (given := types.unliteral(given)) not in _FITS[kind]:
         name = _PYTHON_NAMES.get(given, given)
-        raise NotCompilable(f"{where} is of type {_PYTHON_NAMES[kind]}, but is given a {name}")
+        raise NotCompilable(
+            f"{where} is of type {_PYTHON_NAMES[kind]}, but gets a value of type {name}"
+        )
 
 
 for _reference in (Struct, Row, Lookup):

@@ -33,7 +33,7 @@ def _item_type(container: Any, index: Any) -> Any:
     return container.item if isinstance(container, Lookup) and index == WORD else None
 
 
-def _item_cell(context: Any, builder: Any, row: Any, index: Any) -> Any:
+def _row_cell(context: Any, builder: Any, row: Any, index: Any) -> Any:
     length = load_constant(builder, row)
     place = cgutils.alloca_once_value(builder, index)
     # Unsigned, a negative index is too large as well, so the usual case takes one comparison.
@@ -44,21 +44,7 @@ def _item_cell(context: Any, builder: Any, row: Any, index: Any) -> Any:
     return cell_at(builder, row, builder.add(builder.load(place), CELL(1)))
 
 
-def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return load(builder, _item_cell(context, builder, *args), signature.return_type, _ITEM)
-
-
-def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> None:
-    row, _, given = signature.args
-    if not row.writable:
-        raise NotCompilable("a tuple is changed")
-    check_fits(given, row.item, "an item of a list")
-    value = context.cast(builder, args[2], given, row.item)
-    store(builder, _item_cell(context, builder, *args[:2]), row.item, _ITEM, value)
-
-
-def _look_up(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    lookup, code = args
+def _lookup_cell(context: Any, builder: Any, lookup: Any, code: Any) -> Any:
     mask = load_constant(builder, lookup)
     before = builder.block
     probe, miss, found = (builder.append_basic_block(n) for n in ("probe", "miss", "found"))
@@ -78,7 +64,26 @@ def _look_up(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     builder.branch(probe)
 
     builder.position_at_end(found)
-    return load(builder, cell_at(builder, code_cell, 1), signature.return_type, _ITEM)
+    return cell_at(builder, code_cell, 1)
+
+
+def _item_cell(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    find = _row_cell if isinstance(signature.args[0], Row) else _lookup_cell
+    return find(context, builder, *args[:2])
+
+
+def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    cell = _item_cell(context, builder, signature, args)
+    return load(builder, cell, signature.return_type, _ITEM)
+
+
+def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> None:
+    container, _, given = signature.args
+    if isinstance(container, Row) and not container.writable:
+        raise NotCompilable("a tuple is changed")
+    check_fits(given, container.item, "an item")
+    value = context.cast(builder, args[2], given, container.item)
+    store(builder, _item_cell(context, builder, signature, args), container.item, _ITEM, value)
 
 
 def _iterate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -99,17 +104,38 @@ def _next(context: Any, builder: Any, signature: Any, args: Any, result: Any) ->
         result.yield_(load(builder, cell, signature.args[0].yield_type, _ITEM))
 
 
+def _sum(row: Any) -> Any:
+    def add_up(row: Any) -> Any:
+        total = 0
+        for item in row:
+            total += item
+        return total
+
+    return add_up if isinstance(row, Row) else None
+
+
+def _contains(row: Any, wanted: Any) -> Any:
+    def search(row: Any, wanted: Any) -> Any:
+        found = False
+        for item in row:
+            found |= item == wanted
+        return found
+
+    return search if isinstance(row, Row) else None
+
+
 extending.type_callable(len)(lambda _: lambda row: types.int64 if isinstance(row, Row) else None)
 extending.lower_builtin(len, Row)(lambda _, builder, __, args: load_constant(builder, args[0]))
+extending.overload(sum)(_sum)
+extending.overload(operator.contains)(_contains)
 
 extending.type_callable(operator.getitem)(lambda _: _item_type)
-extending.lower_builtin(operator.getitem, Row, types.Integer)(_get_item)
-extending.lower_builtin(operator.getitem, Lookup, WordType)(_look_up)
-
 extending.type_callable(operator.setitem)(
-    lambda _: lambda row, index, value: types.none if _item_type(row, index) else None
+    lambda _: lambda container, index, value: _item_type(container, index) and types.none
 )
-extending.lower_builtin(operator.setitem, Row, types.Integer, types.Any)(_set_item)
+for _types in ((Row, types.Integer), (Lookup, WordType)):
+    extending.lower_builtin(operator.getitem, *_types)(_get_item)
+    extending.lower_builtin(operator.setitem, *_types, types.Any)(_set_item)
 
 extending.register_model(RowIterator)(
     lambda models, kind: extending.models.StructModel(

@@ -99,11 +99,25 @@ class GuardedLowering(_lowering.Lower):  # type: ignore[misc]
             kind = types.unliteral(self.typeof(inst.target.name))
             if kind not in _SCALARS and not isinstance(kind, _OTHER_TYPES):
                 raise NotCompilable(f"a value is of the type {kind}")
+            if isinstance(inst.value, ir.Expr):
+                self._guard_expression(inst.value)
         elif isinstance(inst, ir.SetAttr) and isinstance(self.typeof(inst.target.name), Struct):
             field = self.fndesc.calltypes[inst].args[1]
             check_fits(self.typeof(inst.value.name), field, f"the field {inst.attr}")
         elif isinstance(inst, ir.Jump | ir.Branch):
             self._count_step()
+
+    def _guard_expression(self, expr: Any) -> None:
+        if expr.op in ("null", "undef"):
+            raise NotCompilable("a variable may be read before it is set")
+        if expr.op not in ("unary", "binop"):
+            return
+        kinds = {types.unliteral(self.typeof(operand.name)) for operand in expr.list_vars()}
+        if expr.fn is operator.invert and types.boolean in kinds:
+            raise NotCompilable("~ is used on a bool")
+        is_plain = types.none in kinds or kinds == {types.boolean}
+        if expr.fn in (operator.is_, operator.is_not) and not is_plain:
+            raise NotCompilable("`is` compares numbers or strings")
 
     def _count_step(self) -> None:
         """An endless loop must not hang the run. Without a loop, LLVM removes the count."""

@@ -69,7 +69,7 @@ class _EnginePipeline(_compiler.CompilerBase):  # type: ignore[misc]
         except (_errors.NumbaError, _errors.UnsupportedBytecodeError) as error:
             # Numba's own message is pages long, and speaks of types that the user never wrote.
             place = getattr(error, "loc", None) or ir.Loc.from_function_id(self.state.func_id)
-            raise NotCompilable("this is more than plain numbers and strings").at(place) from error
+            raise NotCompilable("the compiler cannot follow this line").at(place) from error
 
 
 class _StrategyPipeline(_EnginePipeline):
