@@ -4,9 +4,10 @@ import asyncio
 import re
 from contextlib import closing
 
+import asyncpg
 import pytest
 
-from thirtysix.store import events, journal, players, rounds, seats
+from thirtysix.store import events, journal, players, postgres, rounds, seats
 from thirtysix.store.connect import open_database
 from thirtysix.store.query import Query
 from thirtysix.store.sqlite import connect
@@ -45,3 +46,24 @@ def test_the_query_goes_by_an_index(connection, name):
 
 def test_revealed_seeds_are_found_without_reading_the_spins_between(connection):
     assert "entries_reveals" in plan(connection, journal._PAGES["reveals"].sqlite)[0]
+
+
+def test_postgres_plans_made_on_an_empty_store_find_rows_by_their_whole_key(cluster):
+    url = cluster.new_database()
+
+    async def plans():
+        await (await open_database(url, migrate=True)).close()
+        connection = await asyncpg.connect(url)
+        await connection.execute(postgres._WRITER_SETUP)
+        found = {}
+        for number, (name, query) in enumerate(QUERIES.items()):
+            count = max(map(int, re.findall(r"\$(\d+)", query.postgres)), default=0)
+            values = f"({', '.join(['NULL'] * count)})" if count else ""
+            await connection.execute(f"PREPARE q{number} AS {query.postgres}")
+            found[name] = await connection.fetch(f"EXPLAIN EXECUTE q{number}{values}")
+        await connection.close()
+        return found
+
+    for name, steps in asyncio.run(plans()).items():
+        wasteful = r"Seq Scan|Filter: .*(player|once_key|\bid) = (ANY|\$|asked)"
+        assert [step for (step,) in steps if re.search(wasteful, step)] == [], name
