@@ -18,6 +18,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp
 
+from thirtysix.api import pages
 from thirtysix.api.config import Config
 from thirtysix.api.context import Context
 from thirtysix.api.cors import Cors
@@ -53,6 +54,7 @@ _ROUTERS = [
     fairness.routes,
     operations.routes,
     report.routes,
+    pages.routes,
 ]
 _DESCRIPTION = (
     "Roulette settlement. A bet is a key such as `sp:16-17` or `dz:2` and a stake; one provably "

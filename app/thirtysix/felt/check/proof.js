@@ -1,0 +1,112 @@
+// Checking a whole proof file, with the verdicts and reason codes of `thirtysix verify`.
+
+import { sha256 } from "./bytes.js";
+import { examine } from "./examine.js";
+import { Ledger } from "./ledger.js";
+import { readPayload } from "./payloads.js";
+import {
+	Discrepancy,
+	insist,
+	jsonObject,
+	openReceipt,
+	readKeys,
+	takeApart,
+	Unreadable,
+} from "./receipts.js";
+
+/** @typedef {import("./receipts.js").Keyring} Keyring */
+/** @typedef {Awaited<ReturnType<typeof checkProof>>} ProofReport */
+
+const LONGEST_LINE = 4 * 2 ** 20;
+
+/**
+ * Throws Unreadable where there is nothing to check.
+ * @param {Blob} file
+ * @param {Keyring | null} keys without these, the file's own are used
+ * @param {string[]} kept receipts that the file must hold
+ * @param {(entries: number) => void} [onProgress]
+ */
+export async function checkProof(file, keys, kept, onProgress) {
+	const lines = linesOf(file);
+	const ownKeys = await readHeader((await lines.next()).value);
+	const keyring = keys ?? ownKeys;
+	const pins = await Promise.all(kept.map((receipt) => pinOf(receipt, keyring)));
+	const ledger = new Ledger();
+	let failure = null;
+	try {
+		let ended = false;
+		for await (const line of lines) {
+			insist(!ended, "malformed", "there is more after the end receipt");
+			const receipt = jsonObject(line)?.receipt;
+			insist(typeof receipt === "string", "malformed", "its line is not a whole receipt");
+			const entry = readPayload(await openReceipt(receipt, keyring));
+			if (entry.type === "end") ended = true;
+			else await examine(entry);
+			await ledger.add(entry, await sha256(receipt));
+			const differing = pins.find(({ seq, hash }) => seq === ledger.seq && hash !== ledger.prev);
+			refuse(differing, ledger, "the kept receipt differs: history was rewritten");
+			onProgress?.(ledger.seq);
+		}
+		insist(ended, "cut", "the file stops without its end receipt");
+		const [beyond] = pins.filter(({ seq }) => seq > ledger.seq).sort((a, b) => a.seq - b.seq);
+		refuse(beyond, ledger, "the file ends before the kept receipt: it is older, or was cut short");
+	} catch (error) {
+		if (!(error instanceof Discrepancy)) throw error;
+		failure = { seq: error.seq ?? ledger.seq + 1, reason: error.reason, detail: error.message };
+	}
+	const { created, balance, tally, draws } = ledger;
+	draws.sort((a, b) => a.seq - b.seq);
+	return { failure, created, balance, tally, draws, kids: [...keyring.keys()] };
+}
+
+/** UTF-8, or the UTF-16 that Windows PowerShell's `>` writes. @param {Blob} file */
+async function decoderFor(file) {
+	const mark = new Uint8Array(await file.slice(0, 2).arrayBuffer()).join();
+	return new TextDecoder({ "255,254": "utf-16le", "254,255": "utf-16be" }[mark] ?? "utf-8");
+}
+
+/** All but the blank ones, a piece of the file at a time. @param {Blob} file */
+async function* linesOf(file) {
+	const [decoder, reader] = [await decoderFor(file), file.stream().getReader()];
+	let rest = "";
+	while (rest.length <= LONGEST_LINE) {
+		const { value, done } = await reader.read();
+		const lines = (rest + decoder.decode(value, { stream: !done })).split(/[\r\n]/);
+		rest = lines.pop() ?? "";
+		yield* lines.filter((line) => line.trim());
+		if (done) break;
+	}
+	if (rest.trim()) yield rest;
+}
+
+/** @param {string | void} line */
+function readHeader(line) {
+	if (!line) throw new Unreadable("the file is empty");
+	const header = jsonObject(line);
+	if (header?.format === 1) return readKeys(header);
+	if (header?.format !== undefined) throw new Unreadable("its format is new: try a later release");
+	throw new Unreadable('this is not a proof file, whose first line is {"format": ...}');
+}
+
+/** Where a kept receipt belongs in a proof. @param {string} receipt @param {Keyring} keyring */
+async function pinOf(receipt, keyring) {
+	try {
+		const { header, payload } = takeApart(receipt);
+		const signed = keyring.has(header.kid);
+		const entry = readPayload(signed ? await openReceipt(receipt, keyring) : payload);
+		const { player } = entry;
+		if (entry.type === "end") return { seq: entry.last_seq || 1, hash: entry.prev, player };
+		return { seq: entry.seq, hash: await sha256(receipt), player };
+	} catch (error) {
+		// A receipt that was damaged in the keeping must not accuse the house.
+		if (!(error instanceof Discrepancy)) throw error;
+		throw new Unreadable(`the kept receipt is damaged: ${error.message}`);
+	}
+}
+
+/** @param {{seq: number, player: string} | undefined} pin @param {Ledger} ledger @param {string} detail */
+function refuse(pin, { created }, detail) {
+	if (!pin) return;
+	const stranger = pin.player !== created?.player && `the kept receipt is of player ${pin.player}`;
+	throw new Discrepancy("kept_receipt", stranger || detail, pin.seq);
+}

@@ -1,0 +1,53 @@
+// Private spins: the player's own wheel, which turns when they say.
+
+import { Discrepancy } from "../check/receipts.js";
+
+export class Spins {
+	/** @param {import("./game.js").Game} game */
+	constructor(game) {
+		this.game = game;
+	}
+
+	async play() {
+		const { state, seeds, wagers, wheel, words } = this.game;
+		if (!state.draft.length && !state.held.length) return state.tell(words.say("no_chips"));
+		wheel.start();
+		state.update({ outcome: null });
+		state.tell(words.say("no_more_bets"));
+		const player = await seeds.ready();
+		state.update({ player });
+		const { commitment, next_nonce: nonce, client_seed: clientSeed } = player.seed;
+		const body = { table: state.table.id, bets: state.draft, nonce, commitment };
+		await this.complete(
+			wagers.begin({ route: "spins", body, clientSeed, rules: state.table.rules }),
+		);
+	}
+
+	/** Send a spin, or ask again for one that a reload cut short, and show it. @param {Wager} wager */
+	async complete(wager) {
+		const { game } = this;
+		game.wheel.start();
+		/** @type {Spin} */
+		const spin = await game.wagers.send(wager);
+		const played = { draft: [], earlierDrafts: [], lastBets: wager.body.bets };
+		try {
+			await game.witness.spin(spin, wager);
+		} catch (error) {
+			if (error instanceof Discrepancy) game.wagers.finish(wager);
+			game.state.update(played);
+			throw error;
+		}
+		await game.reveal(spin, played);
+		game.wagers.finish(wager);
+		game.emit("thirtysix-settled", spin);
+	}
+
+	/** The player's latest pockets at this table. */
+	async recent() {
+		const { api, state, playerId } = this.game;
+		if (!playerId) return [];
+		/** @type {Page<Spin>} */
+		const { items } = await api.get(`${api.playerPath}/spins?limit=30`);
+		return items.filter(({ table }) => table === state.table.id).map(({ pocket }) => pocket);
+	}
+}

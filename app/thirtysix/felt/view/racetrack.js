@@ -1,0 +1,82 @@
+// The racetrack: the pockets in the wheel's order, for neighbours and the other announced bets.
+
+import { colorOf } from "../check/settle.js";
+import { button, html } from "../dom.js";
+import { steerByArrows } from "./arrows.js";
+import { onRacetrack } from "./geometry.js";
+
+/** The straights' length in bend radii, lying beside the wheel and standing on a phone. */
+const STRAIGHT = { lying: 13.5, standing: 2.4 };
+/** From the far end to zero's, each beside its numbers. */
+const SECTORS = { tiers: "Tiers", orphelins: "Orphelins", voisins: "Voisins", zero: "Zéro" };
+const REACHES = [1, 2, 3, 4, 5, 6, 7, 8, 9];
+
+export class Racetrack {
+	/** @type {Map<string, HTMLElement>} */
+	#stops = new Map();
+
+	/**
+	 * @param {import("../play/game.js").Game} game
+	 * @param {(key: () => string) => import("../dom.js").Attributes} pointing
+	 */
+	constructor({ betting, state, words }, pointing) {
+		const { wheel_order: order, rules } = state.table;
+		const reach = html(
+			"select",
+			{},
+			...REACHES.map((n) => html("option", { value: n, selected: n === 2 }, `±${n}`)),
+		);
+		const announce = (/** @type {() => string} */ key) => ({
+			onclick: () => betting.add(key()),
+			...pointing(key),
+		});
+
+		const stops = order.map((pocket, index) => {
+			// Zero's neighbour 26 is the middle of the zero game, so it takes the very end.
+			const turn = ((index + (rules.wheel === "european" ? 1 : 0)) / order.length) % 1;
+			const [lying, standing] = [STRAIGHT.lying, STRAIGHT.standing].map((s) =>
+				onRacetrack(turn, s),
+			);
+			const stop = button(
+				{
+					class: `stop pocket ${colorOf(pocket)}`,
+					"data-neighbours": pocket,
+					"aria-label": words.say("and_neighbours", { pocket }),
+					"--x": lying.x,
+					"--y": lying.y,
+					"--standing-x": standing.y,
+					"--standing-y": 1 - standing.x,
+					...announce(() => `nb${reach.value}:${pocket}`),
+				},
+				pocket,
+			);
+			this.#stops.set(pocket, stop);
+			return stop;
+		});
+
+		// The sectors belong to the european wheel, so the american infield offers the finals.
+		const named =
+			rules.wheel === "european"
+				? Object.entries(SECTORS).map(([body, name]) => [`ann:${body}`, name])
+				: [0, ...REACHES].map((digit) => [`fin:${digit}`, `${words.say("finale")} ${digit}`]);
+		const sectors = named.map(([key, name]) =>
+			button({ class: "sector", "data-announced": key, ...announce(() => key) }, name),
+		);
+
+		const track = html(
+			"div",
+			{ class: "track", role: "group", "aria-label": words.say("racetrack") },
+			html("div", { class: `infield ${rules.wheel}` }, ...sectors),
+			html("div", { class: "lane" }, ...stops),
+		);
+		steerByArrows(track, [...sectors, ...stops]);
+		const chooser = html("label", { class: "reach" }, words.say("neighbours"), reach);
+		this.element = html("div", { class: "racetrack" }, track, chooser);
+	}
+
+	/** @param {string[]} pockets */
+	light(pockets) {
+		for (const [pocket, stop] of this.#stops)
+			stop.classList.toggle("lit", pockets.includes(pocket));
+	}
+}

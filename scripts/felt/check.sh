@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Lint and type-check the felt and the verifier. `--write` also applies the formatter's fixes.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+npm ci --no-audit --no-fund --loglevel=error
+npx biome check --error-on-warnings --config-path=biome.json "$@" \
+  ../../app/thirtysix/felt/{*.js,*/} verifier/*.{js,css} types.d.ts
+npx tsc
