@@ -36,4 +36,4 @@ def test_some_lies_show_only_against_what_the_player_kept(name):
 
 def test_the_cases_cover_every_type_of_entry_and_every_reason():
     assert {payload["type"] for payload in long_story().payloads} == set(get_args(EntryType))
-    assert {case.reason for case in forged_proofs().values()} == set(Reason) - {"stored"}
+    assert {case.reason for case in forged_proofs().values()} == set(Reason) - {"stored", "reply"}

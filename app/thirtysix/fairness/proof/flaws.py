@@ -31,6 +31,8 @@ class Reason(StrEnum):
     BALANCE = "balance"
     # Only in an audit: a row of the store that is not what the receipts say.
     STORED = "stored"
+    # Only in the client: a reply that is not what was signed, or not what was asked for.
+    REPLY = "reply"
 
 
 class Flaw(Exception):

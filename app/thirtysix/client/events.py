@@ -1,0 +1,46 @@
+"""Following a table's server-sent events across reconnections."""
+
+import re
+from collections.abc import Callable, Iterator
+
+import httpx
+import orjson
+
+from thirtysix.client.errors import Error
+from thirtysix.client.exchange import FIRST_PAUSE, Call, Exchange, read
+from thirtysix.client.steps import Emit, Pause, Read, Stream
+from thirtysix.replies import Round, RoundEvent
+
+_LONGEST_EVENT = 2**20
+
+
+def follow(
+    exchange: Exchange, path: str, last_id: int | None, check: Callable[[Round], Round]
+) -> Stream[RoundEvent]:
+    while True:
+        headers = {} if last_id is None else {"Last-Event-ID": str(last_id)}
+        yield from exchange.send(Call("GET", path, headers=headers, stream=True))
+        pending = b""
+        while not isinstance(chunk := (yield Read()), httpx.RequestError | None):
+            # On bytes: text would also be split at U+2028, which a salt may hold.
+            *blocks, pending = re.split(rb"\r?\n\r?\n", pending + chunk)
+            if len(pending) > _LONGEST_EVENT:
+                raise Error("the reply is not a stream of events")
+            for event in _round_events(blocks):
+                check(event.round)
+                last_id = event.id
+                yield Emit(event)
+        yield Pause(FIRST_PAUSE)
+
+
+def _round_events(blocks: list[bytes]) -> Iterator[RoundEvent]:
+    for block in blocks:
+        lines = [line.decode(errors="replace").partition(":") for line in block.splitlines()]
+        fields = {name: value.removeprefix(" ") for name, _, value in lines}
+        # Keep-alives have no type, and a later release may add others.
+        if (type := fields.get("event", "")).startswith("round."):
+            try:
+                round = orjson.loads("\n".join(value for name, _, value in lines if name == "data"))
+            except orjson.JSONDecodeError:
+                raise Error("an event's data is not JSON") from None
+            yield read(RoundEvent, {"id": fields.get("id"), "type": type, "round": round})

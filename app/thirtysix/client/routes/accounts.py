@@ -1,0 +1,134 @@
+"""Players: their accounts, tokens, money, limits and journals."""
+
+from datetime import datetime
+from functools import partial
+from typing import TypedDict, Unpack
+
+import httpx
+
+from thirtysix.client.errors import Unavailable
+from thirtysix.client.exchange import Call, given, path
+from thirtysix.client.expectations import as_asked
+from thirtysix.client.flavours import operation, streaming
+from thirtysix.client.routes.base import PAGE_SIZE, Http, Routes
+from thirtysix.client.steps import Emit, Flow, Read, Stream
+from thirtysix.fairness.proof.flaws import Flaw, Reason, expect
+from thirtysix.replies import Entry, LimitsChange, NewPlayer, Player, Revocation, Token, Transfer
+
+# A player who is busy elsewhere can move on between any two requests.
+_LOOKS = 3
+
+
+class _Limits(TypedDict, total=False):
+    daily_loss: int | None
+    daily_stake: int | None
+    min_interval_seconds: int | None
+    excluded_until: datetime | None
+
+
+class AccountRoutes(Routes[Http]):
+    @operation
+    def create_player(self, id: str | None = None, currency: str | None = None) -> Flow[NewPlayer]:
+        """Open an account, with a random id unless one is given. The reply has its token."""
+        return self._enrol(path("players"), id, currency)
+
+    @operation
+    def create_demo_player(self, currency: str | None = None) -> Flow[NewPlayer]:
+        """A player with play money, where the service runs with --demo."""
+        return self._enrol(path("demo", "players"), None, currency)
+
+    @operation
+    def get_player(self, player: str) -> Flow[Player]:
+        """The balance, held stakes, seed and limits. All but the limits are checked."""
+        if not self._scrutiny.enabled:
+            return (yield from self._exchange.get(Player, path("players", player)))
+        witness = yield from self._scrutiny.witness(player)
+        for _ in range(_LOOKS):
+            known = witness.seq
+            state = yield from self._exchange.get(Player, path("players", player))
+            if not witness.agrees_with(state):
+                yield from self._scrutiny.catch_up(player)
+            if witness.agrees_with(state):
+                break
+            with witness.judging(known):
+                if witness.seq == known:
+                    raise Flaw(Reason.REPLY, "the player's state is not what their receipts say")
+        return state
+
+    @operation
+    def issue_token(self, player: str, *, expires_in: int | None = None) -> Flow[Token]:
+        """Another token, good for `expires_in` seconds."""
+        body = given(expires_in=expires_in)
+        call = Call("POST", path("players", player, "tokens"), body, effect="repeatable")
+        return self._exchange.reply(Token, call)
+
+    @operation
+    def revoke_tokens(self, player: str) -> Flow[Revocation]:
+        """Revoke all of the player's tokens."""
+        call = Call("DELETE", path("players", player, "tokens"), effect="repeatable")
+        return self._exchange.reply(Revocation, call)
+
+    @operation
+    def deposit(
+        self, player: str, amount: int, *, idempotency_key: str | None = None
+    ) -> Flow[Transfer]:
+        """Add `amount`, in minor units, to the balance."""
+        return self._transfer(player, "deposit", amount, idempotency_key)
+
+    @operation
+    def withdraw(
+        self, player: str, amount: int, *, idempotency_key: str | None = None
+    ) -> Flow[Transfer]:
+        """Take `amount`, in minor units, from the balance."""
+        return self._transfer(player, "withdrawal", amount, idempotency_key)
+
+    @operation
+    def set_limits(
+        self, player: str, *, idempotency_key: str | None = None, **limits: Unpack[_Limits]
+    ) -> Flow[LimitsChange]:
+        """A limit that is left out stays as it is, and None lifts it."""
+
+        def in_force(entry: LimitsChange) -> None:
+            for name, value in limits.items():
+                if isinstance(value, datetime):
+                    value = value.replace(microsecond=value.microsecond // 1000 * 1000)
+                expect(Reason.REPLY, name, getattr(entry.limits, name, None), value)
+
+        call = Call("POST", path("players", player, "limits"), {**limits}, key=idempotency_key)
+        return self._scrutiny.enter(LimitsChange, player, call, in_force)
+
+    @streaming
+    def list_entries(
+        self,
+        player: str,
+        *,
+        after: int | None = None,
+        idempotency_key: str | None = None,
+        page_size: int = PAGE_SIZE,
+    ) -> Stream[Entry]:
+        """The journal, newest first. With `after`, a seq, it is oldest first."""
+        query = given(after=after, idempotency_key=idempotency_key, limit=page_size)
+        call = Call("GET", path("players", player, "journal"), query=query)
+        return self._exchange.items(call, partial(self._scrutiny.entry, Entry, player))
+
+    @streaming
+    def get_proof(self, player: str) -> Stream[bytes]:
+        """The proof file in pieces, as it comes. It is evidence, so it works after Cheated too."""
+        yield from self._exchange.send(Call("GET", path("players", player, "proof"), stream=True))
+        while (chunk := (yield Read())) is not None:
+            if isinstance(chunk, httpx.RequestError):
+                raise Unavailable(f"the proof broke off: {type(chunk).__name__}") from chunk
+            yield Emit(chunk)
+
+    def _enrol(self, route: str, id: str | None, currency: str | None) -> Flow[NewPlayer]:
+        call = Call("POST", route, given(id=id, currency=currency), effect="once")
+        if self._scrutiny.enabled:
+            # First, so that no failure comes between making the player and handing them over.
+            yield from self._scrutiny.keys()
+        reply = yield from self._exchange.json(call)
+        return (yield from self._scrutiny.entry(NewPlayer, id or str(reply.get("id")), reply))
+
+    def _transfer(self, player: str, type: str, amount: int, key: str | None) -> Flow[Transfer]:
+        call = Call("POST", path("players", player, f"{type}s"), {"amount": amount}, key=key)
+        check = partial(as_asked, type=type, amount=amount)
+        return self._scrutiny.enter(Transfer, player, call, check)

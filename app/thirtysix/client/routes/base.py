@@ -1,0 +1,84 @@
+"""What every group of routes works with."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Generic, TypeAlias, TypeVar
+
+import httpx
+from pydantic import BaseModel
+
+from thirtysix.client.exchange import Call, Exchange, Json, read
+from thirtysix.client.scrutiny import Scrutiny
+from thirtysix.client.steps import Flow, Stream
+from thirtysix.fairness.proof.flaws import Unreadable
+from thirtysix.fairness.proof.keyring import Keyring
+from thirtysix.replies import Rules, SigningKeys
+from thirtysix.rules.bets import RawBet
+
+Http = TypeVar("Http", httpx.Client, httpx.AsyncClient)
+_Model = TypeVar("_Model", bound=BaseModel)
+
+# Stakes by key, or the API's own list.
+Bets: TypeAlias = Mapping[str, int] | Iterable[RawBet]
+
+PAGE_SIZE = 100
+
+
+def listed(bets: Bets) -> list[RawBet]:
+    if isinstance(bets, Mapping):
+        return [{"key": key, "stake": stake} for key, stake in bets.items()]
+    return list(bets)
+
+
+class Routes(Generic[Http]):
+    def __init__(
+        self,
+        url: str = "http://127.0.0.1:8036",
+        *,
+        token: str | None = None,
+        operator_key: str | None = None,
+        keys: SigningKeys | Mapping[str, object] | None = None,
+        check: bool = True,
+        retries: int = 5,
+        timeout: float = 30,
+        http: Http | None = None,
+    ) -> None:
+        """Give a player's `token`, the `operator_key`, or neither for the public routes.
+
+        `keys` pins the house's JWK set, which is otherwise fetched once. With `check` false,
+        replies are taken on trust and no seed is picked. Your own `http` is yours to close.
+        """
+        if token is not None and operator_key is not None:
+            raise ValueError("give a token or the operator key, not both")
+        self._as_operator = operator_key is not None
+        self._exchange = Exchange(url, token or operator_key, retries, timeout)
+        self._scrutiny = Scrutiny(self._exchange, _keyring(keys), check)
+        self._table_rules: dict[str, Rules] = {}
+        self._owns_http = http is None
+        self._http: Http = http or self._new_http()  # type: ignore[attr-defined]
+
+    def use_token(self, token: str) -> None:
+        """Call with this token from now on, and keep all that has been checked so far."""
+        self._exchange.bearer, self._as_operator = token, False
+
+    def _checked(self, reply: _Model, check: Callable[[_Model], _Model]) -> _Model:
+        return check(reply) if self._scrutiny.enabled else reply
+
+    def _list(
+        self, model: type[_Model], call: Call, check: Callable[[_Model], _Model] | None = None
+    ) -> Stream[_Model]:
+        """A list whose items have no receipts."""
+
+        def take(item: Json) -> Flow[_Model]:
+            yield from ()
+            return self._checked(read(model, item), check) if check else read(model, item)
+
+        return self._exchange.items(call, take)
+
+
+def _keyring(keys: SigningKeys | Mapping[str, object] | None) -> Keyring | None:
+    if keys is None:
+        return None
+    try:
+        return Keyring.read(keys.model_dump() if isinstance(keys, SigningKeys) else dict(keys))
+    except Unreadable as error:
+        raise ValueError(f"keys: {error}") from None

@@ -1,0 +1,61 @@
+"""The service as a whole: its verifier, its keys and its health."""
+
+from collections.abc import Mapping
+
+from thirtysix.client.exchange import Call, given, path
+from thirtysix.client.flavours import operation
+from thirtysix.client.routes.base import Bets, Http, Routes, listed
+from thirtysix.client.steps import Flow
+from thirtysix.replies import Health, Rules, SigningKeys, Verdict
+
+
+class ServiceRoutes(Routes[Http]):
+    @operation
+    def verify(
+        self,
+        server_seed: str,
+        client_seed: str,
+        nonce: int,
+        *,
+        scheme: str | None = None,
+        rules: Rules | Mapping[str, object] | None = None,
+        bets: Bets = (),
+        held: Bets = (),
+        commitment: str | None = None,
+        pocket: str | int | None = None,
+        payout: int | None = None,
+    ) -> Flow[Verdict]:
+        """Have the service recompute a spin, and test the claims that are given."""
+        body = given(
+            server_seed=server_seed,
+            client_seed=client_seed,
+            nonce=nonce,
+            scheme=scheme,
+            rules=None if rules is None else dict(rules),
+            bets=listed(bets),
+            held=listed(held),
+            commitment=commitment,
+            pocket=pocket,
+            payout=payout,
+        )
+        return self._exchange.reply(Verdict, Call("POST", path("verify"), body))
+
+    @operation
+    def list_signing_keys(self) -> Flow[SigningKeys]:
+        """The JWK set as it is published now. Keep it, to pin it with `keys` later."""
+        return self._exchange.get(SigningKeys, path("signing-keys"))
+
+    @operation
+    def check_health(self) -> Flow[Health]:
+        """The process is answering."""
+        return self._exchange.get(Health, "/healthz")
+
+    @operation
+    def check_ready(self) -> Flow[Health]:
+        """The store has just committed a write."""
+        return self._exchange.get(Health, "/readyz")
+
+    @operation
+    def get_metrics(self) -> Flow[str]:
+        """Prometheus text."""
+        return (yield from self._exchange.send(Call("GET", "/metrics"))).text
