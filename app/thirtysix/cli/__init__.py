@@ -4,6 +4,7 @@ import typer
 
 from thirtysix.cli.audit import audit
 from thirtysix.cli.backup import backup, reseed, restore
+from thirtysix.cli.lab import lab
 from thirtysix.cli.serve import serve
 from thirtysix.cli.simulate import simulate
 from thirtysix.cli.verify import verify
@@ -19,6 +20,7 @@ app = typer.Typer(
 app.command()(serve)
 app.command()(verify)
 app.command()(audit)
+app.command()(lab)
 app.command()(backup)
 app.command()(restore)
 app.command()(reseed)

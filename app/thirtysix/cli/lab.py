@@ -1,0 +1,40 @@
+"""`thirtysix lab`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from thirtysix.cli.failure import fail
+from thirtysix.cli.options import Json
+
+
+def lab(
+    count: Annotated[int | None, Option(help="How many pockets to draw: 1,000,000.")] = None,
+    wheel: Annotated[str, Option(help="european or american.")] = "european",
+    server_seed: Annotated[str | None, Option(help="Else a new one, which is shown.")] = None,
+    client_seed: Annotated[str | None, Option(help="Else the word lab.")] = None,
+    export: Annotated[
+        Path | None, Option(metavar="FILE", help="A new file, or -, for one pocket a line.")
+    ] = None,
+    raw: Annotated[
+        bool, Option("--raw", help="Export the 8 bytes that each draw reads, not its pocket.")
+    ] = False,
+    pockets: Annotated[
+        Path | None, Option(metavar="FILE", help="Test these pockets, one a line, and draw none.")
+    ] = None,
+    alpha: Annotated[float, Option(help="How often each test may fail a fair wheel.")] = 0.001,
+    as_json: Json = False,
+) -> None:
+    """Draw pockets with the production code, test them for bias, and export them for a test lab."""
+    from thirtysix.cli.lab_run import Lab
+
+    run = Lab(wheel, alpha, as_json)
+    if pockets is not None:
+        if raw or any(flag is not None for flag in (count, server_seed, client_seed, export)):
+            fail("--pockets draws nothing, so it goes only with --wheel, --alpha and --json")
+        run.test_file(pockets)
+    elif raw and export is None:
+        fail("--raw goes with --export")
+    else:
+        run.test_draws(1_000_000 if count is None else count, server_seed, client_seed, export, raw)
