@@ -1,0 +1,192 @@
+"""Clients that play at random, and retry with the same key until they get a firm answer."""
+
+import random
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import httpx
+
+from tests.faults.model import ZERO_RULES, Act, Evidence, expect
+from tests.harness.server import OPERATOR_KEY, bearer, wait_for
+
+TABLES = """
+[tables]
+european = { betting_seconds = 0 }
+french = { zero_rule = "la-partage", betting_seconds = 0.5 }
+prison = { zero_rule = "en-prison", betting_seconds = 0.2 }
+"""
+KEYS = "n:0 n:17 sp:16-17 st:0-1-2 co:1-2-4-5 dz:2 col:3 ev:red ev:black ev:odd ev:low".split()  # noqa: SIM905
+PLAYERS = 4
+CLIENTS = 12  # several to a player, so that their requests race
+PATIENCE_SECONDS = 120
+REPLAYED = "retries that found their change made"
+
+_WEIGHTS = {"spin": 40, "slip": 30, "deposit": 8, "withdrawal": 8, "rotation": 4, "spin_round": 2}
+_ROUTES = {"rotation": "seeds"}
+_REFUSALS = {"insufficient_funds", "round_closed"}
+
+
+class Crowd:
+    """It plays flat out while `rush` is set, and otherwise leaves the machine to the servers."""
+
+    def __init__(self, urls, seed):
+        self.rush = threading.Event()
+        self.tally = Counter()
+        self._urls = urls
+        self._seed = seed
+        self._done = threading.Event()
+        self._counting = threading.Lock()
+        self._http = httpx.Client(headers=bearer(OPERATOR_KEY), timeout=60, verify=False)
+        self._dice = random.Random(f"{seed}/operator")
+        self._acts, self._results_seen = {}, []
+        self._pool = ThreadPoolExecutor(CLIENTS)
+
+    def __enter__(self):
+        for player in (f"p{number}" for number in range(PLAYERS)):
+            created = self._send(self._dice, "POST", "/v1/players", {"id": player})
+            self._acts[player] = [Act("created", {}, created)]
+        self._clients = [self._pool.submit(self._play, number) for number in range(CLIENTS)]
+        return self
+
+    def __exit__(self, *_):
+        self._done.set()
+        self._urls = []  # which ends any retries
+        self._pool.shutdown()
+        self._http.close()
+
+    @contextmanager
+    def until_more(self, what, count, seconds=PATIENCE_SECONDS):
+        """The block ends once the tally has grown by this much since it began."""
+        target = self.tally[what] + count
+        yield
+
+        def reached():
+            for client in self._clients:
+                if client.done():
+                    client.result()
+            return self.tally[what] >= target
+
+        wait_for(reached, seconds)
+
+    def play(self, changes):
+        with self.until_more("acknowledged", changes):
+            self.rush.set()
+
+    def finish(self):
+        """Let each client see its last request through, then gather all there is to see."""
+        self._done.set()
+        for client in self._clients:
+            client.result()
+        for player in self._acts:
+            self._act(self._dice, player, "rotation", {"client_seed": "the end"})
+        self._spin_round(self._dice, "european")
+        for table in ZERO_RULES:
+            # The clocks must finish the other rounds with no help.
+            wait_for(lambda table=table: self._at_rest(table))
+        paths = {player: f"/v1/players/{player}" for player in self._acts}
+        rounds = [
+            round for table in ZERO_RULES for round in self._all(f"/v1/tables/{table}/rounds")
+        ]
+        return Evidence(
+            self._acts,
+            {player: self._all(f"{path}/journal")[::-1] for player, path in paths.items()},
+            {player: self._get(path)["balance"] for player, path in paths.items()},
+            {(round["table"], round["number"]): round for round in rounds},
+            self._results_seen,
+        )
+
+    def _play(self, number):
+        dice = random.Random(f"{self._seed}/{number}")
+        player = f"p{number % PLAYERS}"
+        while not self._done.is_set():
+            self.rush.wait(0.5)
+            [type] = dice.choices([*_WEIGHTS], [*_WEIGHTS.values()])
+            table = dice.choice([*ZERO_RULES])
+            keys = dice.sample(KEYS, dice.randint(1, 4))
+            bets = [{"key": key, "stake": dice.randint(10, 300)} for key in keys]
+            if type == "spin":
+                self._act(dice, player, type, {"table": table, "bets": bets})
+            elif type == "slip":
+                self._slip(dice, player, table, bets, cancel=dice.random() < 0.3)
+            elif type == "rotation":
+                self._act(dice, player, type, {"client_seed": f"{dice.getrandbits(32):x}"})
+            elif type == "spin_round":
+                self._spin_round(dice, table)
+            else:
+                self._act(dice, player, type, {"amount": dice.randint(1, 5000)})
+
+    def _act(self, dice, player, type, asked):
+        path = f"/v1/players/{player}/{_ROUTES.get(type, f'{type}s')}"
+        key, repeat = f"{dice.getrandbits(128):x}", dice.random() < 0.1
+        if reply := self._send(dice, "POST", path, asked, key):
+            self._acts[player].append(Act(type, asked, reply))
+            self._count("acknowledged")
+            if repeat:
+                again = self._send(dice, "POST", path, asked, key, repeat=True)
+                expect(again == reply, "a repeat got another answer", reply, again)
+        return reply
+
+    def _slip(self, dice, player, table, bets, cancel):
+        asked = {"table": table, "round": self._current(table), "bets": bets}
+        if (slip := self._act(dice, player, "slip", asked)) and cancel:
+            path = f"/v1/players/{player}/slips/{slip['id']}"
+            if reply := self._send(dice, "DELETE", path):
+                self._acts[player].append(Act("cancellation", asked | {"id": slip["id"]}, reply))
+                self._count("acknowledged")
+
+    def _spin_round(self, dice, table):
+        path = f"/v1/tables/{table}/rounds/{self._current(table)}/spin"
+        self._results_seen.append(self._send(dice, "POST", path))
+
+    def _current(self, table):
+        return self._get(f"/v1/tables/{table}/rounds/current")["number"]
+
+    def _at_rest(self, table):
+        current, *before = self._get(f"/v1/tables/{table}/rounds?limit=2")["items"]
+        return not current["closes_at"] and all(round["status"] == "settled" for round in before)
+
+    def _all(self, path):
+        page = self._get(f"{path}?limit=1000")
+        items = page["items"]
+        while page["next"]:
+            page = self._get(f"{path}?limit=1000&cursor={page['next']}")
+            items += page["items"]
+        return items
+
+    def _get(self, path):
+        return self._send(self._dice, "GET", path)
+
+    def _send(self, dice, method, path, body=None, key=None, repeat=False):
+        """The reply, or None for a refusal that play can meet."""
+        headers = {"Idempotency-Key": key} if key else {}
+        # Dice of its own, so that the number of retries changes none of the client's choices.
+        retries = random.Random(dice.random())
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while (urls := self._urls) and time.monotonic() < deadline:
+            url = retries.choice(urls) + path
+            try:
+                response = self._http.request(method, url, json=body, headers=headers)
+            except httpx.ConnectError:
+                pass
+            except httpx.TransportError:
+                self._count("cut off")
+            else:
+                if response.is_success:
+                    if "Idempotent-Replayed" in response.headers and not repeat:
+                        self._count(REPLAYED)
+                    return response.json()
+                code = response.json()["code"]
+                self._count(code)
+                if response.status_code != 503:
+                    expect(code in _REFUSALS, method, path, response.text)
+                    return None
+                self._count("503")
+            time.sleep(retries.uniform(0, 0.3))
+        raise TimeoutError(f"the service did not recover to answer {method} {path}")
+
+    def _count(self, what):
+        with self._counting:
+            self.tally[what] += 1
