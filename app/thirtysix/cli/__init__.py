@@ -6,7 +6,7 @@ from thirtysix.cli.audit import audit
 from thirtysix.cli.backup import backup, reseed, restore
 from thirtysix.cli.lab import lab
 from thirtysix.cli.serve import serve
-from thirtysix.cli.simulate import simulate
+from thirtysix.cli.simulate import SimulateCommand, simulate
 from thirtysix.cli.verify import verify
 
 app = typer.Typer(
@@ -24,7 +24,7 @@ app.command()(lab)
 app.command()(backup)
 app.command()(restore)
 app.command()(reseed)
-app.command()(simulate)
+app.command(cls=SimulateCommand)(simulate)
 
 
 def main() -> None:
