@@ -23,14 +23,19 @@ def own_cluster(cluster):
 @pytest.fixture(scope="module")
 def watched(own_cluster):
     url = own_cluster.new_database().replace("postgres@", f"postgres:{PASSWORD}@")
-    with Server(url) as running:
+    with Server(url, database_url=url) as running:
         yield running
 
 
-def lines(server, request_id):
-    """The log, once it has that request. Every line must be JSON."""
-    wait_for(lambda: request_id in server.log())
+def lines(server, text):
+    """The log, once it has that text. Every line must be JSON."""
+    wait_for(lambda: text in server.log())
     return [json.loads(line) for line in server.log().rpartition("\n")[0].splitlines()]
+
+
+def test_a_misspelt_setting_is_named_in_the_log(watched):
+    [line] = [line for line in lines(watched, "not settings") if "names" in line]
+    assert (line["level"], line["names"]) == ("warning", ["THIRTYSIX_DATABASE_URL"])
 
 
 def test_metrics_count_what_was_committed(watched):
@@ -101,7 +106,11 @@ def test_an_outage_shows_in_readiness_leaks_no_secret_and_ends_by_itself(watched
     assert ok(last)["fairness"]["nonce"] == 2
 
     logged = lines(watched, last.headers["X-Request-Id"])
-    assert "a batch failed" in [line["message"] for line in logged]
+    assert {line["message"] for line in logged} >= {
+        "the database takes no writes",
+        "a batch failed",
+        "the database takes writes again",
+    }
     seeds = [Vault(SECRET).server_seed(seed_id) for (seed_id,) in seed_ids]
     shown = watched.log() + watched.op.get("/metrics").text + down.text
     assert not [s for s in (SECRET, OPERATOR_KEY, PASSWORD, punter.token, *seeds) if s in shown]
@@ -117,7 +126,8 @@ def test_a_database_that_only_reads_is_not_ready(watched, own_cluster):
 
     read_only("on")
     wait_for(lambda: watched.anyone.get("/v1/tables").is_success)
-    wait_for(lambda: watched.anyone.get("/readyz").status_code == 503)
+    cause = "in a read-only transaction"
+    wait_for(lambda: watched.anyone.get("/readyz").status_code == 503 and cause in watched.log())
     read_only("off")
     wait_for(lambda: watched.anyone.get("/readyz").is_success)
 

@@ -1,6 +1,7 @@
 """Starting the server: the port first, then the store, then the workers."""
 
 import asyncio
+import logging
 import multiprocessing
 import os
 import signal
@@ -19,7 +20,7 @@ from thirtysix.api.logs import configure_logging
 from thirtysix.api.protocol import Protocol
 from thirtysix.cli import data_folder
 from thirtysix.cli.failure import fail
-from thirtysix.cli.settings import Settings
+from thirtysix.cli.settings import Settings, unknown_variables
 from thirtysix.cli.tables import load_tables
 from thirtysix.cli.workers import allow_connections, run_workers
 from thirtysix.engine.floor import publish
@@ -28,7 +29,11 @@ from thirtysix.rules.refusals import Refusal
 from thirtysix.rules.tables import Table
 from thirtysix.store.database import StoreError
 
+log = logging.getLogger(__name__)
+
 GRACE_SECONDS = 20
+# Longer than the usual proxy's 60 s, so that it never reuses a connection as it closes.
+IDLE_SECONDS = 75
 
 
 def run_server(settings: Settings) -> None:
@@ -36,6 +41,8 @@ def run_server(settings: Settings) -> None:
         fail("--workers needs --database: SQLite is served by one process")
     tables = load_tables(settings.tables)
     configure_logging(settings.log_level)
+    if unknown := unknown_variables():
+        log.warning("these variables are not settings, and are ignored", extra={"names": unknown})
     allow_connections()
     with ExitStack() as stack:
         # A start that cannot listen must not have changed the tables.
@@ -107,8 +114,7 @@ def _uvicorn_config(settings: Settings, config: Config) -> uvicorn.Config:
         server_header=False,
         proxy_headers=bool(settings.trusted_proxies),
         forwarded_allow_ips=list(settings.trusted_proxies),
-        # Longer than the usual proxy's 60 s, so that it never reuses a connection as it closes.
-        timeout_keep_alive=75,
+        timeout_keep_alive=IDLE_SECONDS,
         timeout_graceful_shutdown=GRACE_SECONDS,
         timeout_worker_healthcheck=30,
     )

@@ -1,5 +1,6 @@
 """Settings, from flags first and then from THIRTYSIX_* variables."""
 
+import os
 import re
 from ipaddress import ip_network
 from pathlib import Path
@@ -93,3 +94,10 @@ def read_settings(**flags: Any) -> Settings:
         source = f"--{name}" if name in given else f"THIRTYSIX_{name.upper()}"
         fail(f"{source}: {fault['msg'].removeprefix('Value error, ')}")
     return settings
+
+
+def unknown_variables() -> list[str]:
+    """Most are misspelt settings. They are no error: Kubernetes adds its own with this prefix."""
+    known = {f"THIRTYSIX_{name.upper()}" for name in Settings.model_fields}
+    given = {name.upper() for name in os.environ}
+    return sorted(name for name in given - known if name.startswith("THIRTYSIX_"))

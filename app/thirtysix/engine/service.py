@@ -1,6 +1,7 @@
 """The running engine of one process, wired in one place."""
 
 import asyncio
+import logging
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -15,6 +16,8 @@ from thirtysix.rules.refusals import Refusal
 from thirtysix.store import identity
 from thirtysix.store.database import Location, Unavailable
 
+log = logging.getLogger(__name__)
+
 _PROBE_EVERY_SECONDS = 0.5
 _PROBE_PATIENCE_SECONDS = 2
 
@@ -28,11 +31,14 @@ class Service:
         self.feed = Feed(pit.database.reader, news)
         self.history = History(pit)
         self.draining = False
+        self._trouble: str | None = None
         self._probed_at = time.monotonic()
         self._probe = asyncio.create_task(self._can_commit())
 
     def drain(self) -> None:
         """A stop is coming: turn unready and end the streams, but go on answering."""
+        if not self.draining:
+            log.info("stopping")
         self.draining = True
         self.feed.close()
 
@@ -51,8 +57,15 @@ class Service:
         try:
             async with self.pit.database.write() as session:
                 await identity.probe(session)
-        except Refusal:
+        except Refusal as error:
+            # Anyone may ask /readyz, so the cause goes only to the log, and only when it is new.
+            if (cause := repr(error.__cause__)) != self._trouble:
+                log.error("the database takes no writes", extra={"cause": cause})
+            self._trouble = cause
             return False
+        if self._trouble:
+            log.warning("the database takes writes again")
+        self._trouble = None
         return True
 
     async def stop(self) -> None:
