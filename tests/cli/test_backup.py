@@ -1,4 +1,3 @@
-import os
 import shutil
 import subprocess
 import sys
@@ -7,21 +6,14 @@ from threading import Event
 from types import SimpleNamespace
 
 import pytest
-from typer.testing import CliRunner
 
 from tests.conftest import TABLES
+from tests.harness.commands import run
 from tests.harness.play import Punter, current_round, ok, refused, rig_rounds, spin_round
 from tests.harness.rulebook import sha256
 from tests.harness.server import SECRET, Server, bearer, environment, sql, store_flags
-from thirtysix.cli import app
 
 SOME_TABLES = "[tables]\neuropean = {}\nprison = { zero_rule = 'en-prison', betting_seconds = 0 }\n"
-
-
-def run(*args, secret=SECRET, **settings):
-    env = {name: None for name in os.environ if name.startswith("THIRTYSIX_")}
-    env |= {f"THIRTYSIX_{k.upper()}": v for k, v in {"secret": secret, **settings}.items()}
-    return CliRunner().invoke(app, [*map(str, args)], env=env, catch_exceptions=False)
 
 
 def fails(result, *words):

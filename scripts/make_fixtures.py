@@ -1,0 +1,114 @@
+"""Record stores for later releases to open: python -m scripts.make_fixtures tests/fixtures/format-2
+
+Run it once for each new format. A released folder never changes.
+"""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.harness import postgres
+from tests.harness.play import Punter, bets, current_round, ok, rig_rounds, spin_round
+from tests.harness.server import SECRET, Server, store_flags, thirtysix
+
+TABLES = """\
+[tables]
+european = { betting_seconds = 0 }
+prison = { zero_rule = "en-prison", betting_seconds = 0 }
+american = { wheel = "american", zero_rule = "la-partage", pays = { n = 35 }, betting_seconds = 0 }
+yen = { currency = "JPY", decimals = 0, betting_seconds = 0 }
+"""
+REMOVED = 'removed = { zero_rule = "en-prison", betting_seconds = 0 }\n'
+
+
+def early_days(server, ada):
+    """Play that a removed table and a reseed then cut short."""
+    ada.rig("0", "0")
+    ok(ada.spin({"ev:odd": 40}, table="removed"))
+    ok(ada.spin({"ev:low": 60}, table="prison"))
+    ok(ada.slip("removed", {"n:1": 10}))
+    ok(ada.slip("european", {"dz:3": 30}))
+    server.stop()
+    thirtysix("reseed", *store_flags(server.store)).check_returncode()
+    server.tables = TABLES
+    ada.token = ok(server.start().op.post(f"{ada.path}/tokens"))["token"]
+
+
+def keyed_requests(server, ada):
+    """One on each route that takes an Idempotency-Key, with its reply."""
+    number = current_round(server, "european")["number"]
+    bodies = {
+        "deposits": {"amount": 2500},
+        "spins": {"bets": bets({"SP:17-16": 100, "ann:voisins": 90})},
+        "slips": {"table": "european", "round": number, "bets": bets({"col:2": 70})},
+        "seeds": {"client_seed": 'é "λ" 🎲'},
+        "limits": {"daily_loss": 90_000},
+        "withdrawals": {"amount": 700},
+    }
+    for route, body in bodies.items():
+        path, key = f"{ada.path}/{route}", f"first-of-{route}"
+        reply = ok(server.op.post(path, json=body, headers={"Idempotency-Key": key}))
+        yield {"path": path, "key": key, "body": body, "reply": reply}
+
+
+def leave_money_in_play(server, ada):
+    """100 on red held from a spin, 200 on odd held from a round, and an open slip of 50 on 7."""
+    ada.rig("00", size=38)
+    ok(ada.spin({"ev:black": 25, "f5:0-00-1-2-3": 10, "n:00": 10}, table="american"))
+    spin_round(server, "european")
+    rig_rounds(server, "prison", "0")
+    ok(ada.call("DELETE", f"/slips/{ok(ada.slip('prison', {'n:5': 15}))['id']}"))
+    ok(ada.slip("prison", {"ev:odd": 200}))
+    spin_round(server, "prison")
+    ada.rig("0")
+    ok(ada.spin({"ev:red": 100}, table="prison"))
+    return ok(ada.slip("prison", {"n:7": 50}))
+
+
+def record(store, folder):
+    """Play on an empty store, and write down what the service answered."""
+    folder.mkdir()
+    with Server(store, TABLES + REMOVED) as server:
+        ada = Punter(server, 10_000, id="ada")
+        early_days(server, ada)
+        replays = [*keyed_requests(server, ada)]
+        slip = leave_money_in_play(server, ada)
+        excluded = Punter(server, 5000, id="excluded", currency="JPY")
+        ok(excluded.post("/limits", excluded_until="2999-01-01T00:00:00Z"))
+        ok(server.op.post("/v1/tables/american/pause"))
+
+        paths = ["/v1/signing-keys", "/v1/tables", excluded.path, f"{ada.path}/slips/{slip['id']}"]
+        paths += [ada.path + part for part in ("", "/journal", "/spins", "/seeds")]
+        paths += [
+            f"/v1/tables/{t}/{p}" for t in ("prison", "removed") for p in ("rounds", "chains")
+        ]
+        answers = {"reads": {path: ok(server.op.get(path)) for path in paths}, "replays": replays}
+        (folder / "answers.json").write_text(json.dumps(answers) + "\n", encoding="utf-8")
+        (folder / "proof.jsonl").write_bytes(ada.call("GET", "/proof").content)
+        server.stop()
+
+
+def main(folder):
+    folder.mkdir(parents=True)
+    (folder / "secret").write_text(SECRET + "\n", encoding="utf-8")
+    (folder / "tables.toml").write_text(TABLES, encoding="utf-8")
+    with TemporaryDirectory() as data:
+        record(Path(data), folder / "sqlite")
+        shutil.copy(Path(data, "thirtysix.db"), folder / "sqlite")
+        thirtysix("backup", folder / "sqlite" / "backup", "--data", data).check_returncode()
+    with postgres.Cluster() as cluster:
+        url = cluster.new_database()
+        record(url, folder / "postgres")
+        command = [postgres.binaries() / "pg_dump", "--inserts", "--no-owner", url]
+        dump = subprocess.check_output(command, encoding="utf-8")
+    # Without comments and psql's own commands, any client can load it.
+    plain = re.sub(r"(?m)^(--.*|\\.*|)\n", "", dump)
+    (folder / "postgres" / "dump.sql").write_text(plain, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

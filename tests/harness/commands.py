@@ -1,0 +1,14 @@
+"""Running a command in this process, which saves a second of imports each time."""
+
+import os
+
+from typer.testing import CliRunner
+
+from tests.harness.server import SECRET
+from thirtysix.cli import app
+
+
+def run(*args, secret=SECRET, **settings):
+    env = {name: None for name in os.environ if name.startswith("THIRTYSIX_")}
+    env |= {f"THIRTYSIX_{k.upper()}": v for k, v in {"secret": secret, **settings}.items()}
+    return CliRunner().invoke(app, [*map(str, args)], env=env, catch_exceptions=False)
