@@ -1,0 +1,69 @@
+# PostgreSQL, two replicas and a proxy that ends TLS. See docs/operations.md.
+name: thirtysix
+
+x-replica: &replica
+  build: .
+  restart: unless-stopped
+  stop_grace_period: 30s # the service takes up to 20 s to finish what it accepted
+  environment:
+    THIRTYSIX_DATABASE: postgresql://thirtysix@database/thirtysix
+    PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+    THIRTYSIX_SECRET: ${THIRTYSIX_SECRET:?set it in .env}
+    THIRTYSIX_OPERATOR_KEY: ${THIRTYSIX_OPERATOR_KEY:?set it in .env}
+    THIRTYSIX_TRUSTED_PROXIES: &subnet 172.28.36.0/24
+  depends_on:
+    database:
+      condition: service_healthy
+
+services:
+  replica-1: *replica
+  replica-2: *replica
+
+  database:
+    image: postgres:15
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: thirtysix
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+    volumes:
+      - database:/var/lib/postgresql/data
+    healthcheck:
+      # Over TCP, since the image's first start listens only on a socket, and then restarts.
+      test: [CMD, pg_isready, -h, 127.0.0.1, -U, thirtysix]
+      interval: 2s
+      retries: 60
+
+  proxy:
+    image: caddy:2
+    restart: unless-stopped
+    ports: ["80:80", "443:443"]
+    configs:
+      - source: caddyfile
+        target: /etc/caddy/Caddyfile
+    volumes:
+      - certificates:/data
+    depends_on: [replica-1, replica-2]
+
+configs:
+  caddyfile:
+    content: |
+      ${SITE:-localhost} {
+        reverse_proxy replica-1:8036 replica-2:8036 {
+          health_uri /readyz
+          health_interval 2s
+          lb_try_duration 5s
+          transport http {
+            keepalive 60s
+          }
+        }
+      }
+
+networks:
+  default:
+    ipam:
+      config:
+        - subnet: *subnet
+
+volumes:
+  database:
+  certificates:

@@ -1,0 +1,187 @@
+"""The operator's pages leave nothing out, and their commands and the compose file work."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sysconfig
+from ipaddress import ip_network
+
+import pytest
+import yaml
+from prometheus_client import REGISTRY
+
+from tests.fixtures.recorded import FORMATS, load, secret_of
+from tests.harness import postgres
+from tests.harness.commands import run
+from tests.harness.needs import ROOT, need
+from tests.harness.play import Punter, ok
+from tests.harness.server import environment, sql, wait_for
+from thirtysix.api import bodies, edge, protocol, rate
+from thirtysix.api.requests import LimitsRequest
+from thirtysix.cli.server import GRACE_SECONDS, IDLE_SECONDS
+from thirtysix.cli.settings import Settings, unknown_variables
+from thirtysix.engine import feed, history, writer
+from thirtysix.fairness.receipts import PAYLOAD_VERSION
+from thirtysix.replies import Returns
+from thirtysix.store import postgres as postgres_store
+from thirtysix.store import sqlite as sqlite_store
+
+OPERATIONS, MONITORING, PROTECTION = (
+    (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+    for name in ("operations", "monitoring", "player-protection")
+)
+LATEST = FORMATS[-1]
+
+
+def table(page, heading):
+    """The rows of the first table with this first heading, as lists of cells."""
+    rows = re.search(rf"^\| {heading} \|.*\n.*\n((?:\|.*\n)+)", page, re.MULTILINE)[1]
+    return [[cell.strip() for cell in row.split("|")[1:-1]] for row in rows.splitlines()]
+
+
+def names(page, heading):
+    return {name for row in table(page, heading) for name in re.findall("`(.+?)`", row[0])}
+
+
+def example(page, word):
+    [found] = [text for text in re.findall(r"(?s)```\w+\n(.*?)```", page) if word in text]
+    return found
+
+
+def shell(script, folder=None, extra=None, **settings):
+    env = environment(**settings) | (extra or {})
+    found = [sysconfig.get_path("scripts"), postgres.binaries(), env["PATH"]]
+    env["PATH"] = os.pathsep.join(str(part) for part in found if part)
+    return subprocess.check_output(["bash", "-e", "-c", script], cwd=folder, env=env, text=True)
+
+
+def curl(server, script, **extra):
+    need(shutil.which("curl"), "curl is not on PATH")
+    printed = shell(script.replace("http://127.0.0.1:8036", server.url), extra=extra)
+    return [json.loads(line) for line in printed.splitlines()]
+
+
+def test_every_setting_is_listed_with_its_default():
+    def shown(default):
+        return "" if default is None or default == () else f"`{str(default).lower()}`"
+
+    fields = Settings.model_fields.items()
+    expected = {f"`THIRTYSIX_{name.upper()}`": shown(field.default) for name, field in fields}
+    assert {row[0]: row[1] for row in table(OPERATIONS, "Variable")} == expected
+
+
+def test_the_limits_are_those_of_the_code():
+    units = {"": 1, "s": 1, "KiB": 2**10, "MiB": 2**20, "MB": 10**6}
+    stated = (row[1].replace(",", "").partition(" ") for row in table(OPERATIONS, "What"))
+    assert [int(number) * units[unit] for number, _, unit in stated] == [
+        protocol.MAX_CONNECTIONS,
+        edge.MAX_IN_FLIGHT,
+        writer.MAX_QUEUED,
+        writer.MAX_BATCH,
+        feed.MAX_LISTENERS,
+        rate.MAX_ADDRESSES,
+        protocol.MAX_HEAD,
+        bodies.MAX_BODY,
+        bodies.BODY_SECONDS,
+        protocol.STALL_SECONDS,
+        protocol.STOPPING_STALL_SECONDS,
+        IDLE_SECONDS,
+        protocol.MAX_UNSENT,
+        history.MAX_PAGE_BYTES,
+        postgres_store._CONNECT_SECONDS,
+        postgres_store._STATEMENT_SECONDS,
+        sqlite_store._BUSY_SECONDS,
+        GRACE_SECONDS,
+    ]
+
+
+def test_the_format_versions_are_those_of_the_latest_fixtures(tmp_path):
+    proof = (load(LATEST, tmp_path) / "proof.jsonl").read_text(encoding="utf-8")
+    [(store,)] = sql(tmp_path, "SELECT version_num FROM alembic_version")
+    versions = (store, PAYLOAD_VERSION, json.loads(proof.splitlines()[0])["format"])
+    assert [row[1] for row in table(OPERATIONS, "Format")] == [f"`{v}`" for v in versions]
+
+
+def test_every_metric_is_listed_with_its_type():
+    ours = [family for family in REGISTRY.collect() if family.name.startswith("thirtysix_")]
+    expected = {f"`{f.name}{'_total' * (f.type == 'counter')}`": f.type for f in ours}
+    assert {row[0]: row[1] for row in table(MONITORING, "Metric")} == expected
+
+
+def test_every_log_message_report_field_and_player_limit_is_listed():
+    serving = ("api/**/*.py", "engine/**/*.py", "store/**/*.py", "cli/server.py", "cli/workers.py")
+    files = (file for pattern in serving for file in ROOT.glob(f"app/thirtysix/{pattern}"))
+    source = "".join(file.read_text(encoding="utf-8") for file in files)
+    messages = re.findall(r'\blog\.(?:info|warning|error|exception)\(\s*"(.+?)"', source)
+    assert names(MONITORING, "Message") == set(messages)
+    assert names(MONITORING, "Field") == Returns.model_fields.keys()
+    assert names(PROTECTION, "Limit") == LimitsRequest.model_fields.keys()
+
+
+def test_the_sample_log_line_and_report(demo):
+    ok(Punter(demo).spin({"n:1": 10}))
+    line = wait_for(lambda: re.search(r'.*"operation":"spin".*\n', demo.log()))[0]
+    assert json.loads(line).keys() == json.loads(example(MONITORING, "request_id")).keys()
+    [report] = curl(demo, example(MONITORING, "curl"))
+    assert report["currencies"][0]["turnover"] >= 10
+
+
+def test_the_protection_examples(demo):
+    punter = Punter(demo)
+    script = example(PROTECTION, "limit()").replace("/p1/", f"/{punter.id}/")
+    replies = curl(demo, script, token=punter.token)
+    assert [reply.get("code") for reply in replies] == [None, None, "forbidden"]
+    assert punter.get()["limits"]["daily_loss"] == 5000
+    assert [table["paused"] for table in curl(demo, example(PROTECTION, "pause"))] == [True, False]
+
+
+def reseeds(store):
+    return sql(store, "SELECT count(*) FROM entries WHERE type = 'reseed' AND player = 'ada'")[0][0]
+
+
+def test_the_sqlite_backup_commands(tmp_path):
+    load(LATEST, tmp_path)
+    before = reseeds(tmp_path)
+    script = example(OPERATIONS, "thirtysix backup") + example(OPERATIONS, "thirtysix restore")
+    shell(script, tmp_path, data=tmp_path, secret=secret_of(LATEST))
+    assert reseeds(tmp_path) == before + 1
+
+
+def test_the_postgres_backup_commands(cluster, tmp_path):
+    live, restored, secret = cluster.new_database(), cluster.new_database(), secret_of(LATEST)
+    load(LATEST, live)
+    script = example(OPERATIONS, "pg_dump")
+    shell(script, tmp_path, {"RESTORED": restored}, database=live, secret=secret)
+    assert reseeds(restored) == reseeds(live) + 1
+    assert run("audit", "--database", restored, secret=secret).exit_code == 0
+
+
+def test_the_compose_file_gives_two_replicas_good_settings(tmp_path, monkeypatch):
+    make_secrets = example(OPERATIONS, "docker compose").partition("SITE=")[0]
+    shell(make_secrets, tmp_path)
+    with pytest.raises(subprocess.CalledProcessError):  # a second run would lose the secret
+        shell(make_secrets, tmp_path)
+    given = dict(line.split("=") for line in (tmp_path / ".env").read_text().splitlines())
+    text = (ROOT / "compose.yaml").read_text(encoding="utf-8")
+    compose = yaml.safe_load(re.sub(r"\$\{(\w+):\?.*?\}", lambda m: f"x{given[m[1]]}", text))
+
+    services = compose["services"]
+    replicas = {name: service for name, service in services.items() if "build" in service}
+    one, other = replicas.values()
+    assert one == other
+    monkeypatch.setattr(os, "environ", one["environment"])
+    settings, database = Settings(), services["database"]["environment"]
+    assert not unknown_variables()
+    assert settings.secret not in (None, settings.operator_key)
+    assert settings.database == "postgresql://{0}@database/{0}".format(database["POSTGRES_USER"])
+    assert one["environment"]["PGPASSWORD"] == database["POSTGRES_PASSWORD"]
+    assert int(one["stop_grace_period"].removesuffix("s")) > GRACE_SECONDS
+
+    # All of the trusted network is reached only through the proxy.
+    [network] = compose["networks"]["default"]["ipam"]["config"]
+    assert settings.trusted_proxies == (str(ip_network(network["subnet"])),)
+    assert [name for name, service in services.items() if "ports" in service] == ["proxy"]
+    upstreams = re.findall(r"([\w-]+):(\d+)", compose["configs"]["caddyfile"]["content"])
+    assert upstreams == [(name, str(settings.port)) for name in replicas]
