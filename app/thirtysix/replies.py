@@ -199,7 +199,7 @@ class Player(_Reply):
 
 
 class Token(_Reply):
-    token: str
+    token: str = Field(repr=False)
     expires_at: datetime
 
 
@@ -225,7 +225,7 @@ class Entry(_Reply):
     created_at: datetime
     prev: _Hash | None
     demo: bool = Field(False, description="True where the money is play money.")
-    receipt: str = Field(description="A compact JWS. Its key is at `/v1/signing-keys`.")
+    receipt: str = Field(repr=False, description="A compact JWS. Its key is at `/v1/signing-keys`.")
 
 
 class NewPlayer(Entry, Player, Token):

@@ -11,7 +11,7 @@ from tests.harness.lies import forged_proofs
 from tests.harness.play import Punter, current_round, ok, spin_round
 from tests.harness.rulebook import sha256
 from tests.harness.story import OTHER_VAULT, key_set
-from thirtysix import Cheated, Error, Unavailable
+from thirtysix import Cheated, Conflict, Error, Unavailable
 
 pytestmark = pytest.mark.parametrize("server", ["sqlite"], indirect=True)
 
@@ -117,6 +117,23 @@ def test_no_bet_goes_on_a_seed_promised_after_the_house_saw_the_client_seed(clie
     with pytest.raises(Unavailable, match="keeps changing the seed"):
         client.spin(ada.id, EVERY_NUMBER)
     assert house.posts("/spins") == []
+
+
+def test_a_house_that_dodges_a_bet_by_rotating_gets_no_second_draw(client, house, ada):
+    house.intercept = lambda request: request.url.path.endswith("/spins") and not ada.rotate("ours")
+    with pytest.raises(Conflict, match="seed_changed"):
+        client.spin(ada.id, EVERY_NUMBER)
+    assert len(house.posts("/spins")) == 1
+
+
+def test_a_house_that_dodges_a_bet_it_foresees_is_seen_too(client, ada):
+    first = client.spin(ada.id, EVERY_NUMBER, idempotency_key="k")
+    ada.rotate("ours")
+    assert client.get_player(ada.id).seed.client_seed == "ours"
+    assert client.spin(ada.id, EVERY_NUMBER, idempotency_key="k") == first
+    with pytest.raises(Conflict, match="seed_changed"):
+        client.spin(ada.id, EVERY_NUMBER)
+    assert client.spin(ada.id, EVERY_NUMBER).fairness.client_seed != "ours"
 
 
 def test_an_old_spin_given_for_a_new_one(client, house, ada):

@@ -3,7 +3,9 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, timedelta
+from enum import Enum
 from itertools import islice
+from uuid import uuid4
 
 import pytest
 
@@ -78,6 +80,8 @@ def test_it_follows_what_the_player_does_elsewhere(player, ada):
     ok(ada.spin({"n:2": 10}))
     assert player.spin(ada.id, {"n:1": 10}).fairness.nonce == 3
     ada.rotate("from another device")
+    with pytest.raises(Conflict, match="seed_changed"):
+        player.spin(ada.id, {"n:1": 10})
     assert player.spin(ada.id, {"n:1": 10}).fairness.client_seed != "from another device"
     ok(ada.transfer("deposits", 5))
     assert player.get_player(ada.id).balance == ada.balance
@@ -161,6 +165,30 @@ def test_events_resume_after_an_id(operator, server):
     resumed = operator.stream_events("yen", after=last.id)
     assert next(resumed) == live
     resumed.close()
+
+
+@pytest.mark.parametrize("id", [lambda: uuid4().int % 10**15, uuid4], ids=["number", "uuid"])
+def test_a_value_that_is_sent_as_text_never_accuses_the_house(operator, id):
+    operator.create_player(str(player := id()))
+    deposit = operator.deposit(player, 50, idempotency_key=player)
+    assert operator.deposit(str(player), 50, idempotency_key=str(player)) == deposit
+    assert operator.rotate_seed(player, player).seed.client_seed == str(player)
+    assert operator.spin(player, {Enum("Key", {"RED": "ev:red"}).RED: 10}).bets[0].key == "ev:red"
+    limits = operator.set_limits(player, excluded_until="2020-01-02t03:04:05.6789+01:00").limits
+    assert limits.excluded_until == datetime(2020, 1, 2, 2, 4, 5, 678_000, UTC)
+
+
+def test_a_replys_bets_can_be_placed_again(player, ada):
+    first = player.spin(ada.id, {"ann:zero": 40})
+    again = player.spin(ada.id, first.bets)
+    assert [(bet.key, bet.stake) for bet in again.bets] == [(b.key, b.stake) for b in first.bets]
+
+
+def test_a_token_is_neither_printed_nor_put_in_a_path(operator):
+    new = operator.create_player()
+    assert new.token not in f"{new} {new!r}"
+    with pytest.raises(TypeError, match="not a NewPlayer"):
+        operator.spin(new, {"n:1": 10})
 
 
 def test_refusals_are_typed(player, ada):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias, TypeVar
 from urllib.parse import quote, urlencode
+from uuid import UUID
 
 import httpx
 import orjson
@@ -45,8 +46,10 @@ class Call:
 
 def path(*segments: str | int) -> str:
     """Under /v1. No segment can lead to another route, which a server's decoding would allow."""
-    for segment in map(str, segments):
-        if segment in ("", ".", "..") or "/" in segment:
+    for segment in segments:
+        if not isinstance(segment, str | int | UUID):
+            raise TypeError(f"a name or an id is text, not a {type(segment).__name__}")
+        if segment in ("", ".", "..") or "/" in str(segment):
             raise ValueError(f"{segment!a} cannot be a name or an id")
     return "/v1/" + "/".join(quote(str(segment), safe=":@") for segment in segments)
 
@@ -136,7 +139,7 @@ class Exchange:
         if self.bearer is not None:
             headers["Authorization"] = f"Bearer {self.bearer.strip()}"
         if call.key is not None:
-            headers["Idempotency-Key"] = call.key
+            headers["Idempotency-Key"] = str(call.key)
         for name, value in headers.items():
             # Here, since httpx would put the value, which may be a secret, in its message.
             if not _HEADER_TEXT.fullmatch(value):

@@ -127,6 +127,7 @@ class Scrutiny:
 
     def _witness(self, player: str) -> Flow[Witness]:
         keys = yield from self.keys()
+        player = str(player)  # as in a path: a caller's number or UUID must not accuse the house
         witness = self._witnesses.get(player)
         witness = witness or self._witnesses.setdefault(player, Witness(player, keys))
         witness.check_good_faith()

@@ -46,6 +46,7 @@ class Witness:
         self._ledger = Ledger()
         self._hashes = bytearray()  # of every receipt so far
         self._offers: deque[Offer] = deque(maxlen=64)
+        self._picked: str | None = None  # the commitment that our latest offer went with
         self._lock = threading.RLock()
         self._verdict: Error | None = None
 
@@ -82,6 +83,10 @@ class Witness:
                 raise Flaw(Reason.KEPT_RECEIPT, "it was another before: history was rewritten")
             self._ledger.add(examined)
             self._hashes += digest
+            if examined.payload["type"] == "rotation":
+                seed = self._seed()
+                if (seed["commitment"], seed["client_seed"]) in (o[:2] for o in self._offers):
+                    self._picked = seed["commitment"]
 
     def agrees_with(self, player: Player) -> bool:
         with self._lock:
@@ -96,19 +101,27 @@ class Witness:
             self._offers.append(Offer(self._seed()["next_commitment"], client_seed))
 
     def commitment_or_offer(self, as_operator: bool) -> str | Offer:
-        """The active seed's commitment if a bet may go on it, or else the rotation to make."""
+        """The commitment to bet under, or else the rotation to make.
+
+        A player's is that of the seed picked here, even once replaced: the refusal must be seen.
+        """
         with self._lock:
             seed, offers = self._seed(), self._offers
-            if as_operator:
-                safe = seed["client_seed_source"] != "server"  # a player's choice is left alone
-            else:
-                safe = (seed["commitment"], seed["client_seed"]) in (offer[:2] for offer in offers)
-            if safe:
-                return seed["commitment"]
+            if as_operator and seed["client_seed_source"] != "server":
+                return seed["commitment"]  # a player's choice is left alone
+            if not as_operator and self._picked:
+                return self._picked
             # Spins that start together get one offer, and so make one rotation between them.
             if not offers or offers[-1].promised != seed["next_commitment"] or not offers[-1].key:
                 offers.append(Offer(seed["next_commitment"], random_text(), random_text()))
             return offers[-1]
+
+    def gives_up(self, commitment: str) -> bool:
+        """After a refusal under `commitment`: true unless this client itself has moved on."""
+        with self._lock:
+            if self._picked == commitment:
+                self._picked = None
+            return self._picked is None
 
     def _seed(self) -> payloads.Seed:
         if self._ledger.seeds is None:

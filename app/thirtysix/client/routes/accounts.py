@@ -23,7 +23,7 @@ class _Limits(TypedDict, total=False):
     daily_loss: int | None
     daily_stake: int | None
     min_interval_seconds: int | None
-    excluded_until: datetime | None
+    excluded_until: datetime | str | None
 
 
 class AccountRoutes(Routes[Http]):
@@ -90,8 +90,9 @@ class AccountRoutes(Routes[Http]):
 
         def in_force(entry: LimitsChange) -> None:
             for name, value in limits.items():
-                if isinstance(value, datetime):
-                    value = value.replace(microsecond=value.microsecond // 1000 * 1000)
+                if name == "excluded_until" and value is not None:
+                    moment = datetime.fromisoformat(str(value).upper())
+                    value = moment.replace(microsecond=moment.microsecond // 1000 * 1000)
                 expect(Reason.REPLY, name, getattr(entry.limits, name, None), value)
 
         call = Call("POST", path("players", player, "limits"), {**limits}, key=idempotency_key)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Generic, TypeAlias, TypeVar
 
 import httpx
+import orjson
 from pydantic import BaseModel
 
 from thirtysix.client.exchange import Call, Exchange, Json, read
@@ -11,22 +12,24 @@ from thirtysix.client.scrutiny import Scrutiny
 from thirtysix.client.steps import Flow, Stream
 from thirtysix.fairness.proof.flaws import Unreadable
 from thirtysix.fairness.proof.keyring import Keyring
-from thirtysix.replies import Rules, SigningKeys
+from thirtysix.replies import Bet, Rules, SigningKeys
 from thirtysix.rules.bets import RawBet
 
 Http = TypeVar("Http", httpx.Client, httpx.AsyncClient)
 _Model = TypeVar("_Model", bound=BaseModel)
 
-# Stakes by key, or the API's own list.
-Bets: TypeAlias = Mapping[str, int] | Iterable[RawBet]
+# Stakes by key, the API's own list, or the bets of an earlier reply.
+Bets: TypeAlias = Mapping[str, int] | Iterable[RawBet | Bet]
 
 PAGE_SIZE = 100
 
 
 def listed(bets: Bets) -> list[RawBet]:
+    """As the house will read them, since that is what its reply is held against."""
     if isinstance(bets, Mapping):
-        return [{"key": key, "stake": stake} for key, stake in bets.items()]
-    return list(bets)
+        bets = [RawBet(key=key, stake=stake) for key, stake in bets.items()]
+    raw = [RawBet(key=bet.key, stake=bet.stake) if isinstance(bet, Bet) else bet for bet in bets]
+    return list(orjson.loads(orjson.dumps(raw)))
 
 
 class Routes(Generic[Http]):

@@ -21,7 +21,7 @@ from thirtysix.fairness.proof.flaws import Reason, expect
 from thirtysix.replies import RevealedSeed, Rotation, Round, Slip, Spin, Table
 from thirtysix.rules.bets import RawBet
 
-# Another client of the same player may rotate at any moment.
+# Another client of the same player may rotate at the same moment.
 _SEED_TRIES = 8
 
 
@@ -39,6 +39,7 @@ class PlayRoutes(Routes[Http]):
     ) -> Flow[Spin]:
         """Spin on a client seed that this client picked, rotating first where it has to.
 
+        If anyone else replaces that seed, one spin raises Conflict, and the next picks another.
         With `nonce` or `commitment`, the seed is the caller's business and is left as it is.
         """
         spin = partial(self._spin, player, listed(bets), table, idempotency_key, nonce)
@@ -60,6 +61,9 @@ class PlayRoutes(Routes[Http]):
                 if conflict.code != "seed_changed":
                     raise
                 yield from self._scrutiny.catch_up(player)
+                # Betting again unseen would let the house dodge each winning spin by rotating.
+                if isinstance(seed, str) and not self._as_operator and witness.gives_up(seed):
+                    raise
             except OutcomeUnknown as doubt:
                 if isinstance(seed, str):
                     raise
@@ -85,7 +89,7 @@ class PlayRoutes(Routes[Http]):
         self, player: str, client_seed: str | None = None, *, idempotency_key: str | None = None
     ) -> Flow[Rotation]:
         """Reveal the active seed and check every spin on it. The new client seed may be random."""
-        chosen = random_text() if client_seed is None else client_seed
+        chosen = random_text() if client_seed is None else str(client_seed)
         if self._scrutiny.enabled:
             (yield from self._scrutiny.catch_up(player)).note_offer(chosen)
         return (yield from self._rotate(player, chosen, idempotency_key, client_seed is None))
