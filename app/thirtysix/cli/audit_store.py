@@ -13,7 +13,7 @@ from thirtysix.cli.cores import Cores
 from thirtysix.cli.failure import fail
 from thirtysix.cli.progress import progress_bar
 from thirtysix.cli.settings import Settings, read_settings
-from thirtysix.cli.verify_proof import SPOOL_BYTES, plain
+from thirtysix.cli.verify_proof import SPOOL_BYTES, counted, plain
 from thirtysix.engine.audit.auditor import audit_store
 from thirtysix.engine.audit.report import Audit, Books, Place
 from thirtysix.fairness.vault import Vault
@@ -81,9 +81,9 @@ def _as_text(audit: Audit) -> Iterator[str]:
     yield f"key         {audit.kid}"
     for name in ("players", "entries", "rounds", "chains"):
         yield f"{name:<12}{getattr(audit, name):,}"
-    yield f"verified    {audit.verified:,} results, drawn again from their seeds"
+    yield f"verified    {counted(audit.verified, 'result')}, drawn again from the seeds"
     if not audit.with_secret:
-        yield f"unrevealed  {audit.unrevealed:,} spins, whose pockets are NOT verified"
+        yield f"unrevealed  {counted(audit.unrevealed, 'spin')}, whose pockets are NOT verified"
         yield (
             "secret      not at hand, so the key is the store's own word, and seeds yet to be "
             "revealed are unchecked: set THIRTYSIX_SECRET to check them"

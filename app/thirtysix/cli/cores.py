@@ -2,11 +2,14 @@
 
 import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from multiprocessing import get_context
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from multiprocessing import get_context, parent_process
 from typing import Self, TypeVar
+
+from thirtysix.cli.failure import fail
 
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
@@ -44,14 +47,27 @@ class Cores:
     def _started(self) -> ProcessPoolExecutor:
         if self._pool is None:
             # Spawned, as a fork would copy the progress bar's thread and its locks.
-            self._pool = ProcessPoolExecutor(
-                self._count, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN)
-            )
+            self._pool = ProcessPoolExecutor(self._count, get_context("spawn"), _become_worker)
         return self._pool
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _type: object, error: object, _traceback: object) -> None:
         if self._pool is not None:
             self._pool.shutdown(cancel_futures=True)
+        if isinstance(error, BrokenExecutor):
+            # Uncaught, it would exit 1, which says that a check failed.
+            fail("a worker process was stopped, perhaps for lack of memory: there is no verdict")
+
+
+def _become_worker() -> None:
+    """Ctrl-C is the parent's to handle. If that is killed, its workers would wait for ever."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)

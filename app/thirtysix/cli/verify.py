@@ -18,7 +18,9 @@ def verify(
     ] = None,
     receipt: Annotated[
         list[str] | None,
-        Option(metavar="JWS", help="A receipt kept earlier, which must be in PROOF. May repeat."),
+        Option(
+            metavar="JWS", help="A kept receipt, or its file, that PROOF must hold. May repeat."
+        ),
     ] = None,
     server_seed: Annotated[str | None, Option(help="As revealed.")] = None,
     client_seed: Annotated[str | None, Option(help="Hashed exactly as given.")] = None,

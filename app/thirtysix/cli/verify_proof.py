@@ -36,8 +36,7 @@ _CAUTIONS = {
 
 def verify_proof(path: Path, keys_file: Path | None, kept: list[str], as_json: bool) -> None:
     keys = _read_keys(keys_file) if keys_file else None
-    # A receipt holds no space or quote, so any came with the paste.
-    receipts = ["".join(text.split()).strip("\"'").encode(errors="replace") for text in kept]
+    receipts = [_read_kept(text) for text in kept]
     try:
         with (
             nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file,
@@ -56,6 +55,14 @@ def verify_proof(path: Path, keys_file: Path | None, kept: list[str], as_json: b
         typer.echo("\n".join(_as_text(report, keys is not None, len(kept))))
     if report.failure:
         raise typer.Exit(1)
+
+
+def _read_kept(text: str) -> bytes:
+    """The receipt itself, or a file of it. A receipt is longer than any file's name can be."""
+    if os.path.isfile(text):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+        text = "".join(decoded([read_file(Path(text))]))
+    # A receipt holds no space or quote, so any came with the paste.
+    return "".join(text.split()).strip("\"'").encode(errors="replace")
 
 
 def _read_keys(path: Path) -> Keyring:
@@ -102,9 +109,10 @@ def _as_text(report: Report, keys_given: bool, kept: int) -> Iterator[str]:
         return
     yield row("entries", f"{tally.entries:,}")
     yield row("balance", f"{report.balance:,} minor units of {plain(report.currency)}")
-    yield row("verified", f"{tally.verified:,} spins and rounds, drawn again from their seeds")
+    yield row("verified", f"{counted(tally.verified, 'result')}, drawn again from the seeds")
     if tally.unrevealed:
-        yield row("unrevealed", f"{tally.unrevealed:,} spins: rotate the seed, then check again")
+        spins = counted(tally.unrevealed, "spin")
+        yield row("unrevealed", f"{spins}: rotate the seed, then check a new proof")
     for name, meaning in _CAUTIONS.items():
         if count := getattr(tally, name):
             yield row(name, f"{count:,} {meaning}")
@@ -114,6 +122,10 @@ def _as_text(report: Report, keys_given: bool, kept: int) -> Iterator[str]:
         yield "valid so far: the unrevealed spins' pockets are NOT verified; all else holds"
     else:
         yield "valid: every signature, pocket, payout and balance holds"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def plain(text: str | None) -> str:

@@ -41,9 +41,11 @@ def batches_of_lines(blocks: Iterable[bytes]) -> Iterator[list[str]]:
 
 def read_header(line: str) -> Keyring:
     header = _object(line)
-    if "format" not in header:
+    if type(header.get("format")) is not int:
         said = f" (it holds an error: {shown(header['detail'])})" if "detail" in header else ""
-        raise Unreadable(f'this is not a proof file, whose first line is {{"format": ...}}{said}')
+        raise Unreadable(
+            f'this is not a proof file, whose first line is {{"format": 1, ...}}{said}'
+        )
     if header["format"] != PROOF_FORMAT:
         raise Unreadable(f"this proof is in format {shown(header['format'])}: try a later release")
     return Keyring.read(header)
