@@ -1,21 +1,18 @@
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
 
 import psutil
 import pytest
-import typer
 from typer.testing import CliRunner
 
 from tests.sim.script import compile_cache
-from thirtysix.cli.simulate import SimulateCommand, simulate
+from thirtysix.cli import app
 
 __all__ = ["compile_cache"]
-
-app = typer.Typer()
-app.command(cls=SimulateCommand)(simulate)
 
 
 @pytest.fixture(autouse=True)
@@ -24,7 +21,7 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
 
 
 def run(words):
-    return CliRunner().invoke(app, words.split(), catch_exceptions=False)
+    return CliRunner().invoke(app, ["simulate", *shlex.split(words)], catch_exceptions=False)
 
 
 def events(words):
@@ -64,6 +61,24 @@ def test_detail_prints_every_event_and_watch_those_that_match():
     assert events("blackjack basic --watch ^win --watch shows") == wanted
 
 
+@pytest.mark.parametrize("mistake", ["table.bet('n:1', 5000)", "while True: pass"])
+def test_detail_shows_the_events_that_lead_up_to_a_mistake(tmp_path, monkeypatch, mistake):
+    monkeypatch.setattr("thirtysix.sim.engine.MOST_STEPS", 10_000)
+    source = f"class A:\n def start_round(self, table):\n  if table.round == 3:\n   {mistake}"
+    (tmp_path / "a.py").write_text(source)
+    done = run("roulette a.py:A --detail")
+    assert done.stdout.endswith("sample 1  round 2  bankroll 1000\n")
+    assert done.stderr.startswith("thirtysix: a.py:A was stopped in round 3 of sample 1")
+
+
+def test_a_name_that_the_terminal_cannot_show_costs_no_report(tmp_path):
+    source = "class \u00c9:\n '\u8d64'\n def end_round(self, table): pass"
+    (tmp_path / "a.py").write_bytes(source.encode())
+    words = ["simulate", "roulette", "a.py:\u00c9", "--samples", "1", "--detail"]
+    done = CliRunner(charset="ascii").invoke(app, words, catch_exceptions=False)
+    assert done.stdout.endswith("a.py:?: ?\n")
+
+
 def test_a_strategy_that_cannot_be_compiled_runs_with_a_notice(tmp_path):
     source = "class A:\n seen = []\n def end_round(self, table): self.seen.append(table.pocket)"
     (tmp_path / "a.py").write_text(source)
@@ -95,7 +110,8 @@ def test_without_the_extra_it_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "numba", None)
     done = run("craps pass")
     assert done.exit_code == 2
-    assert "pip install 'thirtysix[sim]'" in done.stderr
+    assert done.stderr.startswith("thirtysix: the simulator needs numba. In a clone")
+    assert done.stderr.endswith(' -m pip install -e ".[sim]"\n')
 
 
 def test_the_other_commands_import_none_of_the_simulator():
@@ -123,6 +139,14 @@ def test_a_long_run_shows_progress_on_all_cores_and_stops_at_ctrl_c(tmp_path):
     assert b"Traceback" not in errors
     assert not any(worker.is_running() for worker in workers)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_file_that_a_strategy_leaves_open_is_flushed(tmp_path):
+    source = "log = open('log', 'w')\nclass A:\n def end_round(self, table): log.write('played')"
+    (tmp_path / "a.py").write_text(source)
+    with start("roulette a.py:A --samples 1 --rounds 1 --engine python") as process:
+        process.communicate()
+    assert (tmp_path / "log").read_text().startswith("played")
 
 
 def test_a_closed_pipe_ends_the_detail_quietly():

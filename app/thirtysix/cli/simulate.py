@@ -1,5 +1,10 @@
 """`thirtysix simulate`. The simulator is imported only when the command runs."""
 
+import atexit
+import gc
+import io
+import shlex
+import sys
 from contextlib import ExitStack
 from enum import StrEnum
 from importlib.util import find_spec
@@ -76,7 +81,9 @@ def simulate(
 ) -> None:
     """See what betting strategies do to a bankroll."""
     if missing := [package for package in _EXTRA if find_spec(package) is None]:
-        fail(f"the simulator needs {', '.join(missing)}: pip install 'thirtysix[sim]'")
+        # By this interpreter, since a bare `pip` may belong to another environment.
+        install = f'{shlex.quote(sys.executable)} -m pip install -e ".[sim]"'
+        fail(f"the simulator needs {', '.join(missing)}. In a clone of thirtysix, run: {install}")
     if detail and watch:
         fail("--detail prints every event and --watch only some: give one of them")
     if watch and not strategies:
@@ -90,6 +97,13 @@ def simulate(
     from thirtysix.sim.report import files, live, terminal
     from thirtysix.sim.settings import pairs
 
+    # Collecting Numba's objects at exit is a third of a short run. A user's own code may
+    # count on that collection, to flush a file that it left open.
+    if not any(".py" in strategy.lower() for strategy in strategies or ()):
+        atexit.register(gc.freeze)
+
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a label may not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="replace")
     out, errors = Console(highlight=False), Console(stderr=True, highlight=False)
     table_settings = load_tables(tables) if tables else None
     try:

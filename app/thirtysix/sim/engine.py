@@ -1,10 +1,12 @@
 """An engine plays batches of samples. This one does so in CPython, and explains what goes wrong."""
 
+import dis
 import random
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from types import FrameType
+from functools import lru_cache
+from types import CodeType, FrameType
 from typing import Any, ClassVar
 
 import numpy as np
@@ -17,6 +19,8 @@ from thirtysix.sim.player import MOST_STEPS, PythonPlayer
 from thirtysix.sim.strategy import Strategy
 from thirtysix.sim.table import Table
 from thirtysix.sim.visits import ROW, Visits
+
+WATCHED_SAMPLES = 4
 
 
 class NeedsPython(Exception):
@@ -45,7 +49,7 @@ class Engine(ABC):
 
 
 class PythonEngine(Engine):
-    """A watchful engine is slower, but stops a hook that never returns."""
+    """A watchful engine stops a hook that never returns, in the first visits that it plays."""
 
     rounds_between_pauses = 2_000
 
@@ -99,7 +103,16 @@ class PythonEngine(Engine):
 
 
 class _WatchedPlayer(PythonPlayer):
+    _visits = 0
+
+    def arrive(self, luck: int) -> None:
+        super().arrive(luck)
+        self._visits += 1
+
     def call(self, hook: int, table: Table) -> None:
+        if self._visits > WATCHED_SAMPLES:  # tracing is slow
+            super().call(hook, table)
+            return
         self._steps = 0
         usual = sys.gettrace()
         sys.settrace(self._step)
@@ -109,7 +122,18 @@ class _WatchedPlayer(PythonPlayer):
             sys.settrace(usual)
 
     def _step(self, frame: FrameType, event: str, argument: object) -> Any:
+        if event == "call" and _jumps_on_the_spot(frame.f_code):
+            frame.f_trace_opcodes = True
         self._steps += 1
         if self._steps > MOST_STEPS:
             raise BrokenRule(f"it loops: one call ran {MOST_STEPS:,} lines without returning")
         return self._step
+
+
+@lru_cache(maxsize=256)
+def _jumps_on_the_spot(code: CodeType) -> bool:
+    """`while True: pass` is one jump to itself, of which a trace by lines hears nothing."""
+    return any(
+        step.opname == "JUMP_BACKWARD" and step.argval == step.offset
+        for step in dis.get_instructions(code)
+    )

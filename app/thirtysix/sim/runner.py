@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from thirtysix.sim.engine import Engine, NeedsPython, PythonEngine, StoppedSample
+from thirtysix.sim.engine import WATCHED_SAMPLES, Engine, NeedsPython, PythonEngine, StoppedSample
 from thirtysix.sim.events import Event
 from thirtysix.sim.game import Game
 from thirtysix.sim.plan import Plan
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("thirtysix.sim")
 
-_REHEARSED_SAMPLES = 4
 _REHEARSED_ROUNDS = 100
 _OUT_OF_RANGE = (
     "it needs an integer above 2^53, an integer's negative power, an infinite float "
@@ -35,19 +34,22 @@ _OUT_OF_RANGE = (
 
 class Runner:
     def __init__(self, game: Game, strategy: Strategy, plan: Plan, cores: int) -> None:
-        """Rehearses in CPython, where a mistake gets a proper message before any long wait."""
         self.strategy = strategy
         self._game = game
         self._cores = cores
         self._program: Program | None = None
         self._rehearsal = replace(
             plan,
-            samples=min(plan.samples, _REHEARSED_SAMPLES),
+            samples=min(plan.samples, WATCHED_SAMPLES),
             rounds=min(plan.rounds, _REHEARSED_ROUNDS),
         )
+
+    def rehearse(self) -> None:
+        """In CPython, where a mistake gets a proper message before any long wait."""
         self._rehearsed = self._rehearse(self._watchful_engine(self._rehearsal))
 
     def compile(self) -> None:
+        """After `rehearse`, whose results the compiled code must repeat."""
         from thirtysix.sim.compiler.engine import Program  # Numba is slow to import
 
         try:
@@ -111,7 +113,8 @@ class Runner:
         if self._program:
             new_engine = partial(self._program.engine, plan)
         else:
-            new_engine = partial(PythonEngine, self._game, self.strategy, plan, on_event)
+            watchful = on_event is not None
+            new_engine = partial(PythonEngine, self._game, self.strategy, plan, on_event, watchful)
             if on_event or not can_fork():
                 cores = 1
         engine = new_engine()  # before the clock starts, since the first one builds the image

@@ -58,6 +58,10 @@ def simulate(
     if not strategies:
         raise SimulationError(f"name a strategy{choose_from('', opened.strategies)}")
     runners = [Runner(opened, load_strategy(opened, given), plan, cores) for given in strategies]
+    # Whoever follows the events wants those that lead up to a mistake, and a rehearsal has none.
+    if on_event is None or stop_sd is not None:
+        for runner in runners:
+            runner.rehearse()
     if (least := opened.new_dealer().least_to_play) > hundredths(bankroll):
         log.warning("no round can be played with a bankroll below %s", money_text(least))
 
