@@ -217,6 +217,11 @@ class Typo:
         table.bett("n:1", 10)
 
 
+class Backwards:
+    def start_round(self, table):
+        table.bet(10, "ev:red")
+
+
 class Restless:
     def in_round(self, table):
         while True:
@@ -235,6 +240,7 @@ class Quitter:
         ("roulette", Cheat, "AttributeError"),
         ("roulette", TooLate, "after betting has closed"),
         ("roulette", Typo, r"did you mean bet\?.*choices are: affordable, bankroll, bet,"),
+        ("roulette", Backwards, "amount is a number, not 'ev:red'"),
         ("craps", Restless, "it loops"),
         ("roulette", Quitter, "SystemExit"),
     ],

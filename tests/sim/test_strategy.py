@@ -91,6 +91,7 @@ def test_a_wrong_name_or_setting_is_named_with_the_choices(written, message):
         (SOURCE, ":Mien", "no class 'Mien'.*choices are: Mine$"),
         (SOURCE, "", "name a class.*choices are: Mine$"),
         (SOURCE, ":Mine,bold=maybe", "true or false"),
+        ("class Mine: unit = 1", ":Mine,unit=2.5", r"unless it is annotated as float\), not '2.5'"),
         ("class Mine(:", ":Mine", r"does not load: SyntaxError.*line 1"),
         ("\nimport absent", ":Mine", r"(?s)ModuleNotFoundError.*mine.py, line 2"),
         ("raise SystemExit", ":Mine", "does not load"),

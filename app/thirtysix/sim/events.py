@@ -5,6 +5,7 @@ Both take a template and plain values, not finished text, because compiled code 
 """
 
 from collections.abc import Callable
+from numbers import Real
 from string import Formatter
 from typing import NamedTuple, NoReturn, Protocol
 
@@ -47,3 +48,9 @@ def note(audience: Audience, template: str, *values: object) -> None:
 
 def refuse(template: str, *values: object) -> NoReturn:
     raise BrokenRule(_format(template, *values))
+
+
+def check_number(amount: object) -> None:
+    """Compiled code skips this: there, nothing else would have compiled."""
+    if not isinstance(amount, (float, int, Real)):  # the first two are quick to test
+        refuse("a bet's amount is a number, not {!r}", amount)

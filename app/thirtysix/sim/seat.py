@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from thirtysix.sim.events import note, refuse
+from thirtysix.sim.events import check_number, note, refuse
 from thirtysix.sim.money import MOST_UNITS, hundredths
 
 MOST_ACTIONS = 10_000
@@ -44,6 +44,7 @@ class Seat:
     def offer(self, name: str, amount: float) -> int:
         """The stake that a strategy means by `amount`, if it may bet now."""
         self.count_action()
+        check_number(amount)
         if not self.betting:
             refuse("a bet of {} on {} comes after betting has closed", amount, name)
         if not 0 <= amount <= MOST_UNITS:

@@ -100,4 +100,5 @@ def _convert(text: str, owner: type, name: str, default: object) -> object:
     try:
         return int(text)
     except ValueError:
-        raise ValueError("a whole number") from None
+        hint = "" if name in annotations(owner) else " (unless it is annotated as float)"
+        raise ValueError(f"a whole number{hint}") from None

@@ -65,7 +65,9 @@ class Everything:
     def start_round(self, table):
         for place, key in enumerate(self.keys):
             table.bet(key, amount=capped(self.unit * self.boldness, floor=place + 1))
-        if table.number >= 0 and table.color in ("red", "black") and not self.hot:
+        if not table.pocket:
+            table.bet(table.color or "n:0", 1)
+        if table.pocket and table.color in ("red", "black") and not self.hot:
             table.bet(STRAIGHTS[table.number], round(self.weights[table.color] * 2**2) / 3)
 
     def end_round(self, table):
@@ -162,7 +164,7 @@ class Forgiving:
     ("strategy", "reason"),
     [
         (GrowingList, "the field history starts empty"),
-        (FloatInIntField, "stake is of type int, but gets a value of type float (test_engine.py"),
+        (FloatInIntField, "stake is an int, but gets a float: give its first value a .0 (test_eng"),
         (Overflow, "an integer above 2^53"),
         (HiddenOverflow, "an integer above 2^53"),
         (NegativePower, "negative power"),

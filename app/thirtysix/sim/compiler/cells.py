@@ -95,6 +95,8 @@ def check_fits(given: Any, kind: Any, where: str) -> None:
     if kind not in _FITS:
         raise NotCompilable(f"{where} is replaced; only numbers and strings can be")
     if (given := types.unliteral(given)) not in _FITS[kind]:
+        if (kind, given) == (types.int64, types.float64):
+            raise NotCompilable(f"{where} is an int, but gets a float: give its first value a .0")
         name = _PYTHON_NAMES.get(given, given)
         raise NotCompilable(
             f"{where} is of type {_PYTHON_NAMES[kind]}, but gets a value of type {name}"

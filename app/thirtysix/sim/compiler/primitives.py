@@ -5,7 +5,7 @@ from typing import Any
 
 from thirtysix.sim.compiler.backend import cgutils, extending, fault_if, templates, types
 from thirtysix.sim.compiler.cells import cell_at, load
-from thirtysix.sim.events import note, refuse
+from thirtysix.sim.events import check_number, note, refuse
 from thirtysix.sim.stream import wrap
 
 
@@ -39,6 +39,7 @@ def _define(function: Callable[..., object], returns: Any, lower: Callable[..., 
 
 PRIMITIVES = (
     _define(note, types.none, lambda *_: None),
+    _define(check_number, types.none, lambda *_: None),
     _define(
         refuse,
         types.none,

@@ -44,6 +44,14 @@ def _define_comparison(compare: object, symbol: str) -> None:
     )
 
 
+def _define_truth(test: object, symbol: str) -> None:
+    """As in `if table.pocket:`, which compares with the empty string."""
+    extending.type_callable(test)(lambda _: lambda word: types.boolean if word == WORD else None)
+    extending.lower_builtin(test, WordType)(
+        lambda _, builder, __, words: builder.icmp_signed(symbol, words[0], CELL(Word("").code))
+    )
+
+
 extending.register_model(WordType)(
     lambda models, word_type: extending.models.PrimitiveModel(models, word_type, CELL)
 )
@@ -51,3 +59,5 @@ extending.typeof_impl.register(Word)(lambda word, context: WORD)
 imputils.lower_constant(WordType)(lambda context, builder, word_type, word: CELL(word.code))
 _define_comparison(operator.eq, "==")
 _define_comparison(operator.ne, "!=")
+_define_truth(bool, "!=")
+_define_truth(operator.not_, "==")
