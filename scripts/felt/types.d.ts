@@ -206,7 +206,7 @@ interface Problem {
 }
 
 /** A refusal, whether the service gave it or the felt saw it coming. */
-type Objection = Omit<Problem, "status" | "detail"> & { detail?: string };
+type Objection = Partial<Problem> & { code: string };
 
 /** A bet that was sent, or is about to be, and whose result has not been shown. */
 interface Wager {

@@ -107,7 +107,7 @@ export class Api {
 	#headers(path) {
 		if (!path.startsWith(this.playerPath)) return { "Accept-Language": this.language };
 		// A token that no header can carry would look like a dead connection.
-		if (!/^[ -~]+$/.test(this.token)) throw new Refused({ code: "unauthorized" });
+		if (!/^[ -~]+$/.test(this.token)) throw new Refused({ status: 401, code: "unauthorized" });
 		return { Authorization: `Bearer ${this.token}` };
 	}
 }

@@ -56,6 +56,7 @@ export default {
 	clock_waits: "the first bet starts the clock",
 	dealer_spins: "open until the dealer spins",
 	slip_placed: "Your bets are in round {round}.",
+	not_played: "The chips still on the table were not placed.",
 	taken_back: "Your stakes are back in your balance.",
 
 	// Trouble. Most of these are named for the service's codes.
@@ -79,6 +80,7 @@ export default {
 	too_soon: "Your pace limit allows the next bet in {seconds} s.",
 	table_paused: "This table is paused and takes no bets for now.",
 	round_closed: "Too late: that round has closed.",
+	rules_changed: "This table's rules have changed. Nothing was staked: reload the page.",
 	seed_changed: "You played elsewhere just now. Nothing was staked here: try again.",
 	currency_mismatch: "This table plays in another currency than your account.",
 	balance_limit: "A win could take your balance past the most that it can hold.",

@@ -56,6 +56,7 @@ export default {
 	clock_waits: "espera la primera apuesta",
 	dealer_spins: "abierta hasta la tirada",
 	slip_placed: "Sus apuestas están en la ronda {round}.",
+	not_played: "Las fichas que siguen en la mesa no se apostaron.",
 	taken_back: "Sus apuestas han vuelto a su saldo.",
 
 	unreachable: "{address} no responde, o no admite este sitio. Reintentando…",
@@ -78,6 +79,7 @@ export default {
 	too_soon: "Su límite de ritmo permite apostar en {seconds} s.",
 	table_paused: "Esta mesa está en pausa y no admite apuestas.",
 	round_closed: "Demasiado tarde: esa ronda ha cerrado.",
+	rules_changed: "Las reglas de esta mesa han cambiado. No se apostó nada: recargue la página.",
 	seed_changed: "Acaba de jugar en otro sitio. Aquí no se apostó nada: repita.",
 	currency_mismatch: "Esta mesa juega en una moneda distinta de la de su cuenta.",
 	balance_limit: "Un premio podría llevar su saldo por encima del máximo.",

@@ -56,6 +56,7 @@ export default {
 	clock_waits: "attend la première mise",
 	dealer_spins: "ouvert jusqu’au lancer",
 	slip_placed: "Vos mises sont au tour {round}.",
+	not_played: "Les jetons restés sur le tapis n’ont pas été misés.",
 	taken_back: "Vos mises vous sont rendues.",
 
 	unreachable: "{address} est injoignable, ou n’autorise pas ce site. Nouvel essai…",
@@ -78,6 +79,7 @@ export default {
 	too_soon: "Votre limite de rythme permet de miser dans {seconds} s.",
 	table_paused: "Cette table est en pause et ne prend pas de mises.",
 	round_closed: "Trop tard : ce tour est clos.",
+	rules_changed: "Les règles de cette table ont changé. Rien n’a été misé : rechargez la page.",
 	seed_changed: "Vous venez de jouer ailleurs. Rien n’a été misé ici : réessayez.",
 	currency_mismatch: "Cette table joue dans une autre devise que votre compte.",
 	balance_limit: "Un gain pourrait porter votre solde au-delà de son maximum.",

@@ -28,8 +28,8 @@ export class Betting {
 	/** The service reads every key that is not a spot. @param {string} key @returns {Promise<KeyInfo>} */
 	async lookUp(key) {
 		const { api } = this.game;
-		// These would change the URL's path, and are no key anyway.
-		if (/[/\\]|^\.*$/.test(key)) throw new Refused({ code: "key_syntax" });
+		// These cannot be one step of a URL's path, and are no key anyway.
+		if (/[/\\\p{Cs}]|^\.*$/u.test(key)) throw new Refused({ code: "key_syntax" });
 		const info =
 			this.known.get(key) ?? (await api.get(`${api.tablePath}/keys/${encodeURIComponent(key)}`));
 		this.known.set(key, info).set(info.key, info);

@@ -97,8 +97,11 @@ export class Game {
 	/** Spin, or in a shared round hand in the chips. A second press while busy does nothing. */
 	play() {
 		if (!this.state.canBet) return;
+		const meant = this.state.round?.number;
 		this.#act(async () => {
 			await this.betting.laid;
+			// That round ended while this waited its turn, and its result says that the chips missed it.
+			if (meant !== this.state.round?.number) return;
 			await (this.state.mode === "shared" ? this.rounds : this.spins).play();
 		});
 	}
@@ -212,6 +215,7 @@ export class Game {
 		if (payout) sentences.push(words.say("paid", { amount: money.format(payout) }));
 		if (bets.some(({ result }) => result === "prison")) sentences.push(words.say("imprisoned"));
 		else if (!payout && bets.length + released.length) sentences.push(words.say("no_win"));
+		if (this.state.draft.length) sentences.push(words.say("not_played"));
 		return sentences.join(" ");
 	}
 }

@@ -1,6 +1,6 @@
 // Keeping the player on a client seed that this browser made.
 
-import { randomHex } from "../check/bytes.js";
+import { randomHex, same } from "../check/bytes.js";
 
 export class Seeds {
 	/** @param {import("./game.js").Game} game */
@@ -8,9 +8,13 @@ export class Seeds {
 		this.game = game;
 	}
 
-	/** `client_seed_source` is the house's word, so only a seed remembered here counts. @param {Seed} seed */
-	#isOurs(seed) {
-		return seed.client_seed === this.game.memory.recall("client seed");
+	/**
+	 * `client_seed_source` is the house's word, so only a pair remembered here counts. Our client
+	 * seed beside another commitment would be a server seed picked by a house that had seen it.
+	 * @param {Seed} seed
+	 */
+	#isOurs({ client_seed, commitment }) {
+		return same([client_seed, commitment], this.game.memory.recall("seeds"));
 	}
 
 	/** The player as the next spin will find them, rotating first if need be. */
@@ -33,7 +37,7 @@ export class Seeds {
 		/** @type {Rotation} */
 		const rotation = await api.post(`${api.playerPath}/seeds`, body, randomHex());
 		await witness.rotation(rotation, player.seed, clientSeed);
-		memory.keep("client seed", clientSeed);
+		memory.keep("seeds", [clientSeed, rotation.seed.commitment]);
 		return {
 			player: { ...player, seed: rotation.seed },
 			serverSeed: rotation.revealed.server_seed,

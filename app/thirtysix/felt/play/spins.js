@@ -1,5 +1,7 @@
 // Private spins: the player's own wheel, which turns when they say.
 
+import { Refused } from "../api.js";
+import { same } from "../check/bytes.js";
 import { Discrepancy } from "../check/receipts.js";
 
 export class Spins {
@@ -9,12 +11,14 @@ export class Spins {
 	}
 
 	async play() {
-		const { state, seeds, wagers, wheel, words } = this.game;
+		const { api, state, seeds, wagers, wheel, words } = this.game;
 		if (!state.draft.length && !state.held.length) return state.tell(words.say("no_chips"));
 		wheel.start();
 		state.update({ outcome: null });
 		state.tell(words.say("no_more_bets"));
-		const player = await seeds.ready();
+		const [player, table] = await Promise.all([seeds.ready(), api.get(api.tablePath)]);
+		// A page can outlive a restart, and nobody should bet on rules that they have not seen.
+		if (!same(table.rules, state.table.rules)) throw new Refused({ code: "rules_changed" });
 		state.update({ player });
 		const { commitment, next_nonce: nonce, client_seed: clientSeed } = player.seed;
 		const body = { table: state.table.id, bets: state.draft, nonce, commitment };

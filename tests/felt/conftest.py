@@ -1,0 +1,105 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.conftest import TABLES
+from tests.felt.seat import DESKTOP, PHONE, Seat
+from tests.felt.site import Site
+from tests.harness.needs import chromium
+from tests.harness.play import Punter
+from tests.harness.server import Server
+
+FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-domain-reliability",
+    "--disable-sync",
+    "--no-pings",
+    "--no-proxy-server",
+    # No name resolves but one, which gives loopback the standing of a plain http site.
+    "--host-resolver-rules=MAP casino.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--disable-gpu",
+]
+MORE_TABLES = """
+[tables.leisurely]
+betting_seconds = 600
+
+[tables.credits]
+currency = "CREDITS"
+decimals = 3
+"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """One for each module: while Playwright runs, this thread can start no other event loop."""
+    executable = chromium()
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=executable, args=FLAGS)
+
+
+@pytest.fixture(scope="session")
+def _site():
+    with Site() as site:
+        yield site
+
+
+@pytest.fixture(scope="module")
+def site(_site):
+    with _site.serving():
+        yield _site
+
+
+@pytest.fixture(scope="session")
+def house(_site, tmp_path_factory):
+    """A real-money service that allows the site."""
+    data = tmp_path_factory.mktemp("house")
+    with Server(data, TABLES + MORE_TABLES, cors_origins=_site.url) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def _desktop(browser):
+    return browser.new_context(locale="en-US").new_page()
+
+
+@pytest.fixture
+def page(_desktop):
+    """A desktop tab. A module's tests share it, since a new one costs as much as a test."""
+    _desktop.set_viewport_size(DESKTOP)
+    _desktop.emulate_media(reduced_motion="reduce")
+    yield from _without_errors(_desktop)
+    _desktop.unroute_all(behavior="ignoreErrors")
+    _desktop.goto("about:blank")
+
+
+@pytest.fixture
+def phone(browser):
+    device = {"viewport": PHONE, "is_mobile": True, "has_touch": True}
+    with browser.new_context(locale="en-US", reduced_motion="reduce", **device) as context:
+        yield from _without_errors(context.new_page())
+
+
+@pytest.fixture
+def sit(page, site, house):
+    """Seat a player, by default a new one with €1,000, at a felt on the operator's site."""
+
+    def sit(table="european", player=None, on=page, **attributes):
+        player = player or Punter(house)
+        attributes = {"table": table, "player": player.id, "token": player.token, **attributes}
+        on.goto(site.embed(player.server.url, attributes))
+        return Seat(on, player).ready()
+
+    return sit
+
+
+def _without_errors(page):
+    errors = []
+
+    def note(error):
+        errors.append(error)
+
+    page.on("pageerror", note)
+    yield page
+    page.remove_listener("pageerror", note)
+    assert errors == []

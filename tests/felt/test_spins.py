@@ -1,0 +1,277 @@
+"""Private spins: the wheel, the result, and everything that can go wrong on the way."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.felt.seat import SPINS, euros
+from tests.harness.play import Punter, ok
+from tests.harness.server import wait_for
+
+CLOCKWISE = {
+    "european": "0 32 15 19 4 21 2 25 17 34 6 27 13 36 11 30 8 23 10 5 24 16 33 1 20 14 31 9 22 18 "
+    "29 7 28 12 35 3 26",
+    "american": "0 28 9 26 30 11 7 20 32 17 5 22 34 15 3 24 36 13 1 00 27 10 25 29 12 8 19 31 18 6 "
+    "21 33 16 4 23 35 14 2",
+}
+# The numbers as they stand on screen, clockwise from the top, and those whose wedge has the ball.
+LOOK = """(wheel) => {
+    const middle = (node) => {
+        const {x, y, width, height} = node.getBoundingClientRect();
+        return new DOMPoint(x + width / 2, y + height / 2);
+    };
+    const [hub, ball] = [middle(wheel), middle(wheel.querySelector(".ball"))];
+    const numbers = [...wheel.querySelectorAll("text")];
+    const bearing = (node) => Math.atan2(hub.x - middle(node).x, middle(node).y - hub.y);
+    const holdsBall = ({previousSibling: wedge}) =>
+        wedge.isPointInFill(ball.matrixTransform(wedge.getScreenCTM().inverse()));
+    const read = (nodes) => nodes.map((node) => node.textContent);
+    return {
+        ball: read(numbers.filter(holdsBall)),
+        order: read(numbers.sort((a, b) => bearing(a) - bearing(b))),
+    };
+}"""
+SPIN_AND_LOOK = f"""async (felt) => {{
+    const find = (selector) => felt.shadowRoot.querySelector(selector);
+    const settled = new Promise((done) => felt.addEventListener("thirtysix-settled", done));
+    find('[data-key="ev:red"]').click();
+    find(".play").click();
+    const {{detail}} = await settled;
+    const balls = ["390px", "820px", "1366px"].map((width) => {{
+        felt.style.width = width;
+        return ({LOOK})(find(".wheel")).ball;
+    }});
+    return [detail.pocket, find(".called").firstChild.firstChild.data, balls];
+}}"""
+MOVES = "wheel.getAnimations({subtree: true})"
+
+
+def land_slowly(seat, seconds):
+    seat.page.emulate_media(reduced_motion="no-preference")
+    slow = "(felt, s) => felt.style.setProperty('--felt-landing-seconds', s)"
+    seat.felt.evaluate(slow, seconds)
+    # Nothing is painted, which saves drawing every frame in software.
+    seat.felt.evaluate("felt => { felt.style.opacity = 0 }")
+
+
+def hold(page, url):
+    """The requests to `url` from now on, each waiting for the test to say what becomes of it."""
+    held = []
+    page.route(url, lambda route: held.append(route))
+    return held
+
+
+def arrived(page, held, count=1):
+    # Playwright hands over requests only during a call of its own.
+    wait_for(lambda: page.evaluate("1") and len(held) >= count)
+    return held[count - 1]
+
+
+@pytest.mark.parametrize("wheel", CLOCKWISE)
+def test_the_ball_rests_in_the_paid_pocket_at_every_size(sit, page, wheel):
+    seat, order = sit(wheel), CLOCKWISE[wheel].split()
+    seen = page.locator(".wheel").evaluate(LOOK)["order"]
+    assert seen[seen.index("0") :] + seen[: seen.index("0")] == order
+    land_slowly(seat, 0.001)
+    # Not in the wheel's order, so that each landing starts from somewhere else.
+    for pocket in sorted(order):
+        seat.rig(pocket, size=len(order))
+        assert seat.felt.evaluate(SPIN_AND_LOOK) == [pocket, pocket, [[pocket]] * 3]
+
+
+def test_the_wheel_turns_until_the_answer_and_nothing_shows_before_it_lands(sit, page):
+    seat, wheel = sit(), page.locator(".wheel")
+    seat.rig("17")
+    seat.click("n:17", "ev:red")
+    land_slowly(seat, 600)
+    held = hold(page, SPINS)
+    seat.play.click()
+    request = arrived(page, held)
+    endless = f"wheel => {MOVES}.filter((m) => m.effect.getTiming().iterations > 1e9).length"
+    assert wheel.evaluate(endless) == 2
+
+    request.continue_()
+    expect(wheel).to_have_attribute("data-ball", "landing")
+    assert seat.player.balance == 103_400
+    seek = f"wheel => {MOVES}.forEach((m) => {{ m.currentTime = 0.95 * 600_000 }})"
+    wheel.evaluate(seek)
+    assert wheel.evaluate(LOOK)["ball"] == ["17"]
+    expect(seat.balance).to_have_text("€1,000.00")
+    expect(page.locator(".winner, .recent li, .called *")).to_have_count(0)
+    expect(seat.button("History")).to_be_disabled()
+    assert seat.heard("settled") == []
+
+    wheel.evaluate(f"wheel => {MOVES}.forEach((move) => move.finish())")
+    expect(seat.balance).to_have_text("€1,034.00")
+    expect(page.locator(".box.winner .pocket")).to_have_text(["17"])
+    expect(seat.spot("n:17").locator(".paid")).to_have_text("36")
+    assert seat.heard("settled") == seat.entries("spin")
+
+
+def test_recent_numbers_and_history_outlast_a_reload(sit, page):
+    seat = sit()
+    for _ in range(25):
+        ok(seat.player.spin({"ev:red": 10}, table="french"))
+    seat.rig("17", "1")
+    seat.spin("n:17")
+    seat.spin("dz:2")
+    expect(page.locator(".recent li")).to_have_text(["1 red", "17 black"])
+    seat.reload()
+    expect(page.locator(".recent li")).to_have_text(["1 red", "17 black"])
+    seat.button("History").click()
+    rows = seat.panel.locator("tbody tr")
+    expect(rows.locator("td:last-child").first).to_have_text("−€1.00")
+    expect(rows.nth(1)).to_contain_text("Straight up 17 · €1.00 → €36.00€1.00+€35.00")
+    seat.button("Show more").click()
+    expect(rows).to_have_count(27)
+
+
+def test_a_stake_en_prison_stays_on_the_felt_and_needs_no_new_bet(sit):
+    seat = sit("prison")
+    seat.rig("0", "1")
+    seat.spin("ev:red")
+    expect(seat.notice).to_contain_text("0 green. Even chances stay en prison for one more spin.")
+    expect(seat.spot("ev:red")).to_have_accessible_name("Red, pays 1 to 1, €1.00 en prison")
+    seat.spin()
+    expect(seat.notice).to_contain_text("1 red. Paid €1.00.")
+    expect(seat.balance).to_have_text("€1,000.00")
+
+
+def test_a_double_click_spins_once(sit, page):
+    seat = sit("prison")
+    # After a zero, a second spin would need no chips.
+    seat.rig("0")
+    seat.click("ev:red")
+    seat.play.hover()
+    for count in (1, 2):
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        seat.ready()
+    assert len(seat.entries("spin")) == 1
+    seat.click("n:1")
+    seat.play.evaluate("button => { button.click(); button.click() }")
+    seat.ready()
+    assert len(seat.entries("spin")) == 2
+
+
+@pytest.mark.parametrize("lost", ["request", "reply", "commit"])
+def test_a_dropped_connection_bets_once_and_shows_the_result(sit, page, lost):
+    seat = sit()
+    seat.rig("17")
+    held = hold(page, SPINS)
+    seat.click("n:17")
+    seat.play.click()
+    first = arrived(page, held)
+    if lost != "request":
+        reply = first.fetch()
+    if lost == "commit":
+        first.fulfill(response=reply, status=503, json={"code": "outcome_unknown"})
+    else:
+        first.abort("connectionreset")
+    expect(seat.notice).to_have_text("Connection lost. Trying again: no bet will be placed twice.")
+    arrived(page, held, 2).continue_()
+    expect(seat.notice).to_contain_text("17 black. Paid €36.00.")
+    assert (len(seat.entries("spin")), seat.player.balance) == (1, 103_500)
+
+
+@pytest.mark.parametrize("moment", ["before the request", "before the reply", "while landing"])
+def test_a_reload_mid_spin_bets_once_and_shows_the_result(sit, page, moment):
+    seat = sit()
+    seat.rig("17")
+    seat.click("n:17")
+    land_slowly(seat, 600)
+    held = hold(page, SPINS)
+    seat.play.click()
+    request = arrived(page, held)
+    if moment == "while landing":
+        request.continue_()
+        expect(page.locator(".wheel")).to_have_attribute("data-ball", "landing")
+    elif moment == "before the reply":
+        request.fetch()
+    page.goto("about:blank")
+    page.unroute_all()
+    page.emulate_media(reduced_motion="reduce")
+    seat = sit(player=seat.player)
+    expect(seat.notice).to_contain_text("17 black. Paid €36.00.")
+    expect(page.locator(".recent li")).to_have_text(["17 black"])
+    assert (len(seat.entries("spin")), seat.player.balance) == (1, 103_500)
+
+
+@pytest.mark.parametrize(
+    ("delivered", "words"),
+    [(True, "17 black. Paid €36.00."), (False, "never reached the table. Nothing was staked.")],
+)
+def test_a_bet_from_long_ago_is_looked_up_and_never_sent_again(sit, page, delivered, words):
+    seat = sit()
+    seat.rig("17")
+    held = hold(page, SPINS)
+    seat.click("n:17")
+    page.evaluate("() => { const then = Date.now() - 3600_000; Date.now = () => then }")
+    seat.play.click()
+    request = arrived(page, held)
+    if delivered:
+        request.fetch()
+    seat.reload()
+    expect(seat.notice).to_contain_text(words)
+    assert (len(held), len(seat.entries("spin"))) == (1, int(delivered))
+
+
+def test_a_token_that_ends_mid_spin_is_explained_and_a_new_one_shows_the_result(sit, house, page):
+    seat = sit()
+    player = seat.player
+    seat.rig("17")
+    held = hold(page, SPINS)
+    seat.click("n:17")
+    seat.play.click()
+    first = arrived(page, held)
+    first.fetch()
+    ok(house.op.delete(f"{player.path}/tokens"))
+    first.abort()
+    arrived(page, held, 2).continue_()
+    expect(seat.notice).to_have_text(
+        "Your session has expired or is not valid. Sign in again to play."
+    )
+    expect(seat.play).to_be_disabled()
+    assert [problem["code"] for problem in seat.heard("refused")] == ["unauthorized"]
+
+    page.unroute_all()
+    player.token = ok(house.op.post(f"{player.path}/tokens"))["token"]
+    seat.set_token(player.token)
+    expect(seat.notice).to_contain_text("17 black. Paid €36.00.")
+    expect(seat.play).to_be_enabled()
+    assert len(seat.entries("spin")) == 1
+
+
+def test_the_services_refusals_are_put_into_words_and_leave_the_chips(sit, house):
+    seat = sit("half-back")
+    seat.click("n:17")
+    ok(seat.player.transfer("withdrawals", 99_950))
+    seat.spin()
+    expect(seat.notice).to_have_text("That needs €1.00, and your balance is €0.50.")
+    expect(seat.balance).to_have_text("€0.50")
+
+    ok(seat.player.transfer("deposits", 1000))
+    seat.felt.evaluate("felt => felt.refresh()")
+    expect(seat.balance).to_have_text(euros(1050))
+    ok(house.op.post("/v1/tables/half-back/pause"))
+    seat.spin()
+    ok(house.op.delete("/v1/tables/half-back/pause"))
+    expect(seat.notice).to_have_text("This table is paused and takes no bets for now.")
+    ok(seat.player.post("/limits", daily_stake=40))
+    seat.spin()
+    expect(seat.notice).to_contain_text("Your daily stake limit leaves €0.40 until")
+    expect(seat.stake).to_have_text("€1.00")
+    assert seat.entries("spin") == []
+
+
+def test_a_restart_under_other_rules_takes_no_bet_on_the_old_ones(sit, serve, site, tmp_path):
+    house = serve(tmp_path, "[tables.salon]\nzero_rule = 'la-partage'", cors_origins=site.url)
+    seat = sit("salon", Punter(house))
+    seat.click("ev:red")
+    house.kill()
+    seat.play.click()
+    expect(seat.notice).to_contain_text("Connection lost.")
+    house.tables = "[tables.salon]"
+    house.start()
+    expect(seat.notice).to_contain_text("This table's rules have changed. Nothing was staked")
+    expect(seat.alarm).to_be_empty()
+    assert seat.entries("spin") == []
