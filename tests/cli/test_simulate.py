@@ -98,6 +98,7 @@ def test_a_strategy_that_cannot_be_compiled_runs_with_a_notice(tmp_path):
         ("craps --watch win pass", "name the strategies before --watch"),
         ("craps pass --watch (", "regular expression"),
         ("roulette flat --tables absent.toml", "cannot read absent.toml"),
+        (f"roulette flat --tables {os.devnull}", f"{os.devnull}: there is no table"),
     ],
 )
 def test_a_mistake_gets_a_message_and_status_2(words, message):

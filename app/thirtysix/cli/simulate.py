@@ -92,8 +92,7 @@ def simulate(
     from rich.console import Console
 
     from thirtysix import sim
-    from thirtysix.cli.tables import load_tables
-    from thirtysix.sim.games import open_game
+    from thirtysix.sim.games import open_game, tables_in
     from thirtysix.sim.report import files, live, terminal
     from thirtysix.sim.settings import pairs
 
@@ -105,11 +104,10 @@ def simulate(
     if isinstance(sys.stdout, io.TextIOWrapper):  # a label may not fit the terminal's encoding
         sys.stdout.reconfigure(errors="replace")
     out, errors = Console(highlight=False), Console(stderr=True, highlight=False)
-    table_settings = load_tables(tables) if tables else None
     try:
         rules = pairs(rule or (), "rule")
         if not strategies:
-            terminal.print_game(open_game(game, rules, table_settings), out)
+            terminal.print_game(open_game(game, rules, tables_in(tables)), out)
             return
         for path in report or ():
             files.check_destination(path)
@@ -124,7 +122,7 @@ def simulate(
                 bankroll=bankroll,
                 seed=seed,
                 rules=rules,
-                tables=table_settings,
+                tables=tables,
                 stop_win=stop_win,
                 stop_loss=stop_loss,
                 stop_sd=stop_sd,
@@ -137,7 +135,7 @@ def simulate(
             )
         try:
             for path in report or ():
-                files.write_report(found, path)
+                found.write(path)
         finally:  # neither a full disk nor a closed pipe may cost both copies of the results
             terminal.print_report(found, out)
     except sim.SimulationError as error:

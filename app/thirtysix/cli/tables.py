@@ -1,4 +1,4 @@
-"""The `--tables` option, which `serve` and `simulate` share."""
+"""The `--tables` option of `serve`."""
 
 from pathlib import Path
 

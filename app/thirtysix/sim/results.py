@@ -1,6 +1,7 @@
 """What a simulation finds. Amounts are in units."""
 
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
 
@@ -82,3 +83,9 @@ class Report:
     def as_dict(self) -> dict[str, Any]:
         """As the JSON report holds it."""
         return vars(self) | {"results": [result.as_dict() for result in self.results]}
+
+    def write(self, file: str | Path) -> None:
+        """As a .tsv, .csv, .json or .html file, by its extension."""
+        from thirtysix.sim.report import files  # which imports this module
+
+        files.write_report(self, Path(file))

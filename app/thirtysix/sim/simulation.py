@@ -5,13 +5,13 @@ import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Literal
 
-from thirtysix.rules.tables import Table as TableSettings
 from thirtysix.sim import settings
 from thirtysix.sim.errors import SimulationError, choose_from
 from thirtysix.sim.events import Event
-from thirtysix.sim.games import open_game
+from thirtysix.sim.games import open_game, tables_in
 from thirtysix.sim.money import MOST_UNITS, hundredths, money_text
 from thirtysix.sim.plan import Plan, check_amount, check_count
 from thirtysix.sim.results import Report
@@ -29,7 +29,7 @@ def simulate(
     bankroll: float = 1000,
     seed: int | None = None,
     rules: Mapping[str, object] | None = None,
-    tables: Mapping[str, TableSettings] | None = None,
+    tables: str | Path | None = None,
     stop_win: float | None = None,
     stop_loss: float | None = None,
     stop_sd: float | None = None,
@@ -54,7 +54,7 @@ def simulate(
         check_amount("stop-sd", stop_sd, most=1000)
     if engine not in _ENGINES:
         raise SimulationError(f"there is no engine {engine!r}{choose_from(engine, _ENGINES)}")
-    opened = open_game(game, rules or {}, tables)
+    opened = open_game(game, rules or {}, tables_in(tables))
     if not strategies:
         raise SimulationError(f"name a strategy{choose_from('', opened.strategies)}")
     runners = [Runner(opened, load_strategy(opened, given), plan, cores) for given in strategies]

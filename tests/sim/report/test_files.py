@@ -8,7 +8,7 @@ import pytest
 from rich.console import Console
 
 from thirtysix.sim import SimulationError, simulate
-from thirtysix.sim.report.files import check_destination, write_report
+from thirtysix.sim.report.files import check_destination
 from thirtysix.sim.report.terminal import print_report
 
 FIELDS = {
@@ -28,7 +28,7 @@ def report():
 
 
 def written(report, path):
-    write_report(report, path)
+    report.write(str(path))
     return path.read_text(encoding="utf-8")
 
 

@@ -1,8 +1,10 @@
 """The games. Each has a table for the strategy, a dealer for the rest, and built-in strategies."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from thirtysix.rules.tables import Table as TableSettings
+from thirtysix.rules.tables_file import BadTablesFile, read_tables
 from thirtysix.sim.errors import SimulationError, choose_from
 from thirtysix.sim.game import Game
 from thirtysix.sim.games.blackjack import Blackjack
@@ -25,3 +27,14 @@ def open_game(
     game = Roulette(tables) if tables else GAMES[name]()
     game.set_rules(rules)
     return game
+
+
+def tables_in(file: str | Path | None) -> dict[str, TableSettings] | None:
+    if file is None:
+        return None
+    try:
+        return read_tables(Path(file).read_bytes())
+    except OSError as error:
+        raise SimulationError(f"cannot read {file}: {error.strerror}") from error
+    except BadTablesFile as error:
+        raise SimulationError(f"{file}: {error}") from error

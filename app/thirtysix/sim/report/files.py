@@ -16,9 +16,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 def check_destination(path: Path) -> None:
     """Called before the run, so that a long one is not lost to a slip in the file's name."""
-    if path.suffix.lower() not in _FORMATS:
-        choices = choose_from(path.suffix, _FORMATS)
-        raise SimulationError(f"the report {path} has no known extension{choices}")
+    _format_of(path)
     try:
         is_new = not path.exists()
         path.open("a").close()
@@ -29,11 +27,18 @@ def check_destination(path: Path) -> None:
 
 
 def write_report(report: Report, path: Path) -> None:
-    text = _FORMATS[path.suffix.lower()](report)
+    text = _format_of(path)(report)
     try:
         path.write_bytes(text.encode(errors="replace"))
     except OSError as error:
         raise _cannot_write(path, error) from error
+
+
+def _format_of(path: Path) -> Callable[[Report], str]:
+    if path.suffix.lower() not in _FORMATS:
+        choices = choose_from(path.suffix, _FORMATS)
+        raise SimulationError(f"the report {path} has no known extension{choices}")
+    return _FORMATS[path.suffix.lower()]
 
 
 def _cannot_write(path: Path, error: OSError) -> SimulationError:
