@@ -105,11 +105,17 @@ def check(case: Case, millions: int) -> bool:
     edge, error = percent_and_error(case, millions)
     errors = (edge - case.percent) / error
     title = f"{case.game} {case.strategy} {case.rule}"
-    print(f"{title:44}{case.percent:8.3f}{edge:9.3f} ± {error:.3f}{errors:+7.1f} standard errors")
-    return abs(errors) <= 4
+    is_met = abs(errors) <= 4
+    figures = f"{case.percent:8.3f}{edge:9.3f} ± {error:.3f}{errors:+7.1f} standard errors"
+    print(f"{title:44}{figures}: {'met' if is_met else 'MISSED'}", flush=True)
+    return is_met
 
 
 if __name__ == "__main__":
     millions = int(sys.argv[1]) if sys.argv[1:] else 100
     cases = [case for case in CASES if case.game in sys.argv[2:] or not sys.argv[2:]]
-    sys.exit(not all([check(case, millions) for case in cases]))
+    if not cases:
+        sys.exit(__doc__)
+    print(f"{'House edge in percent':43}published  simulated (target: within 4 standard errors)")
+    verdicts = [check(case, millions) for case in cases]
+    sys.exit(not all(verdicts))

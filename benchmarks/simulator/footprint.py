@@ -7,8 +7,11 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 
+ROOT = Path(__file__).parents[2]
 TURNS = 5
 MOST_TIMES_NUMBA = 5
 MOST_BYTES_A_SAMPLE = 100
@@ -18,16 +21,19 @@ DEFAULT_RUNS = (
     "craps pass-come",
     "blackjack basic",
     "caribbean-stud wizard",
+    "blackjack app/thirtysix/sim/games/blackjack/strategies.py:HiLo",  # as a user's file
 )
 
 
 def run(*arguments: str) -> tuple[float, int]:
     """The seconds that Python takes with these arguments, and its peak memory in bytes."""
     started = time.perf_counter()
-    with subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL) as process:
+    pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True, "cwd": ROOT}
+    with subprocess.Popen([sys.executable, *arguments], **pipes) as process:
+        errors = process.stderr.read()
         _, status, usage = os.wait4(process.pid, 0)
     if status:
-        raise SystemExit(f"{' '.join(arguments)} failed")
+        raise SystemExit(f"{' '.join(arguments)} failed:\n{errors}")
     return time.perf_counter() - started, usage.ru_maxrss * 1024
 
 
@@ -41,7 +47,7 @@ def report(text: str, is_met: bool) -> bool:
 
 
 def start_up(words: str) -> bool:
-    first, _ = simulate(words)
+    first, _ = simulate(words)  # compiles, since the cache starts empty
     turns = [(simulate(words)[0], run("-c", "import numba")[0]) for _ in range(TURNS)]
     ours, numba = map(statistics.median, zip(*turns, strict=True))
     text = f"{words}: first {first:.1f} s, then {ours:.2f} s, {ours / numba:.1f} times import numba"
@@ -64,4 +70,5 @@ def memory_by_samples() -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(not all([*map(start_up, DEFAULT_RUNS), memory_by_rounds(), memory_by_samples()]))
+    with tempfile.TemporaryDirectory() as os.environ["NUMBA_CACHE_DIR"]:
+        sys.exit(not all([*map(start_up, DEFAULT_RUNS), memory_by_rounds(), memory_by_samples()]))

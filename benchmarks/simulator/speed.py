@@ -1,6 +1,5 @@
 """The simulator against its peers, on one core, by CPU time.
 
-    pip install crapssim==0.4.1 pyroulette==0.0.5 blackjack21==5.0.0
     python benchmarks/simulator/speed.py
 
 Each pair plays the same strategy. Its two sides take turns, and the median ratio counts.
@@ -16,13 +15,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import blackjack21
-import crapssim
-import pyroulette
-from crapssim.strategy.examples import Pass2Come
-from crapssim.strategy.odds import ComeOddsMultiplier, PassLineOddsMultiplier
-
 from thirtysix.sim import BasicStrategy, simulate
+
+try:
+    import blackjack21
+    import crapssim
+    import pyroulette
+    from crapssim.strategy.examples import Pass2Come
+    from crapssim.strategy.odds import ComeOddsMultiplier, PassLineOddsMultiplier
+except ModuleNotFoundError as missing:
+    peers = "crapssim==0.4.1 pyroulette==0.0.5 blackjack21==5.0.0"
+    sys.exit(f"{missing.name} is missing: {sys.executable} -m pip install {peers}")
 
 TURNS = 7
 BANKROLL = 10**8
@@ -124,4 +127,5 @@ def measure(pair: Pair) -> bool:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        sys.exit(not all([measure(pair) for pair in pairs(Path(folder))]))
+        verdicts = [measure(pair) for pair in pairs(Path(folder))]
+    sys.exit(not all(verdicts))
