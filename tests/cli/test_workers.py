@@ -1,4 +1,5 @@
 import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
@@ -59,6 +60,8 @@ def test_metrics_add_up_over_workers_and_a_dead_one_is_replaced(crew):
         assert wire.metric(crew, "event_listeners") == 2
 
         dead = workers(crew)[0]
+        dead.suspend()
+        time.sleep(1)  # so that it dies while its parent waits for it to answer a health check
         dead.kill()
         wait_for(lambda: gone(dead))
         wait_for(lambda: wire.metric(crew, "event_listeners") == 1, 15)

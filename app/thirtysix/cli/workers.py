@@ -30,6 +30,9 @@ class _Crew(Multiprocess):
     gave_up = False
 
     def keep_subprocess_alive(self) -> None:
+        for process in self.processes:
+            # Left open here, a worker's death during a health check would stall us for its timeout.
+            process.child_conn.close()
         before = {process.pid for process in self.processes}
         stopping = self.should_exit.is_set()
         super().keep_subprocess_alive()
