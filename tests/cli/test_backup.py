@@ -27,7 +27,8 @@ def entries(folder, type):
 
 def with_everything_in_play(server):
     """1,000 in all: 100 held from a spin, 200 held from a round, and 50 on an open slip."""
-    punter = Punter(server, 1000)
+    punter = Punter(server, 0)
+    ok(punter.transfer("deposits", 1000, "earlier"))
     punter.rig("0")
     ok(punter.spin({"ev:red": 100}, table="prison"))
     rig_rounds(server, "prison", "0")
@@ -71,7 +72,7 @@ def past(tmp_path_factory):
     with Server(folder, SOME_TABLES) as server:
         before = with_everything_in_play(server)
         taken = run("backup", file, "--data", folder, secret=None)
-        ok(before.punter.transfer("deposits", 77))
+        ok(before.punter.transfer("deposits", 77, "later"))
         while_serving = [run(*args, "--data", folder) for args in (["restore", file], ["reseed"])]
     assert (folder / "thirtysix.db-wal").stat().st_size
     return SimpleNamespace(
@@ -98,6 +99,12 @@ def test_a_restore_retires_all_that_players_may_have_seen(past, folder, serve):
     assert "before withdrawals resume" in restored.stderr
     server = past.before.punter.server = serve(folder, SOME_TABLES)
     check_reseeded(server, past.before)
+
+    # The cashier reconciles by sending its transfers again, and only the forgotten one is made.
+    punter, balance = past.before.punter, past.before.punter.balance
+    for amount, key in ((1000, "earlier"), (77, "later")):
+        ok(punter.transfer("deposits", amount, key))
+    assert punter.balance == balance + 77
 
 
 def test_the_replaced_store_is_kept_whole_and_can_be_restored(past, folder):

@@ -12,7 +12,7 @@ import typer
 
 from thirtysix.cli import data_folder
 from thirtysix.cli.failure import fail
-from thirtysix.cli.settings import STORE_FILE, Settings, read_settings
+from thirtysix.cli.settings import STORE_FILE, Settings, store_settings
 from thirtysix.engine.opening import open_pit
 from thirtysix.engine.rewind import reseed_store
 from thirtysix.rules.refusals import Refusal
@@ -78,9 +78,7 @@ def run_restore(file: Path, data: Path | None) -> None:
 
 
 def run_reseed(data: Path | None, database: str | None) -> None:
-    if data is not None and database is not None:
-        fail("give --data or --database, not both")
-    settings = _settings(data, database)
+    settings = store_settings(data, database)
     if isinstance(settings.location, Path) and not settings.data_folder.is_dir():
         fail(f"there is no store at {settings.location}")
     with data_folder.sole_use(settings), _explained("cannot reseed"):
@@ -102,14 +100,8 @@ def _reseeded(players: int) -> str:
     )
 
 
-def _settings(data: Path | None, database: str | None = None) -> Settings:
-    settings = read_settings(data=data, database=database)
-    # --data names the store, whatever THIRTYSIX_DATABASE says.
-    return settings if data is None else settings.model_copy(update={"database": None})
-
-
 def _sqlite_settings(data: Path | None, for_postgres: str) -> Settings:
-    settings = _settings(data)
+    settings = store_settings(data)
     if settings.database is not None:
         fail(
             f"THIRTYSIX_DATABASE names a PostgreSQL store: {for_postgres}. For SQLite, give --data"

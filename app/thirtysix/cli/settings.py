@@ -96,6 +96,14 @@ def read_settings(**flags: Any) -> Settings:
     return settings
 
 
+def store_settings(data: Path | None, database: str | None = None) -> Settings:
+    """For a command that works on one store. --data names it, whatever THIRTYSIX_DATABASE says."""
+    if data is not None and database is not None:
+        fail("give --data or --database, not both")
+    settings = read_settings(data=data, database=database)
+    return settings if data is None else settings.model_copy(update={"database": None})
+
+
 def unknown_variables() -> list[str]:
     """Most are misspelt settings. They are no error: Kubernetes adds its own with this prefix."""
     known = {f"THIRTYSIX_{name.upper()}" for name in Settings.model_fields}
