@@ -1,11 +1,9 @@
-import re
 from dataclasses import dataclass
-from pathlib import Path
 
 import pytest
 
 from thirtysix.sim import SimulationError, simulate
-from thirtysix.sim.games import GAMES, open_game
+from thirtysix.sim.games import open_game
 from thirtysix.sim.strategy import load_strategy
 
 ROULETTE = open_game("roulette", {})
@@ -105,15 +103,3 @@ def test_a_wrong_name_or_setting_is_named_with_the_choices(written, message):
 def test_a_broken_file_is_explained(tmp_path, source, name, message):
     with pytest.raises(SimulationError, match=message):
         load_strategy(ROULETTE, f"{saved(tmp_path, source)}{name}")
-
-
-MANUAL = Path(__file__).parents[2] / "docs" / "strategies.md"
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_the_manuals_example_compiles_and_plays_as_its_built_in(game, tmp_path):
-    example = rf"`{game} (\S+?)`[^`]*```python\n(class (\w+).*?)```"
-    built_in, source, name = re.search(example, MANUAL.read_text(), re.S).groups()
-    report = simulate(game, f"{saved(tmp_path, source)}:{name}", built_in, seed=1, bankroll=10**5)
-    mine, theirs = report.results
-    assert (mine.engine, mine.dist_final) == ("compiled", theirs.dist_final)

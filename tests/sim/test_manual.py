@@ -1,0 +1,97 @@
+"""The examples in docs/simulator.md and docs/strategies.md run, and their tables are complete."""
+
+import doctest
+import re
+import shlex
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+from typer.main import get_command
+from typer.testing import CliRunner
+
+from thirtysix.cli import app
+from thirtysix.sim import Result, settings, simulate
+from thirtysix.sim.games import GAMES, open_game
+from thirtysix.sim.report.wording import value_text
+
+SIMULATOR, STRATEGIES = (
+    (Path(__file__).parents[2] / "docs" / f"{name}.md").read_text(encoding="utf-8")
+    for name in ("simulator", "strategies")
+)
+
+
+def blocks(language):
+    return re.findall(f"```{language}\n(.*?)```", SIMULATOR + STRATEGIES, re.S)
+
+
+def section(title):
+    return re.search(rf"^#+ {title}\n(.*?)^#", SIMULATOR, re.S | re.M)[1]
+
+
+def rows(title):
+    """The first two cells of each row that starts with a name."""
+    return dict(re.findall(r"^\| (`.*?`) \| ([^|]*?) ?\|", section(title), re.M))
+
+
+def names(title):
+    return set(re.findall("`(.*?)`", " ".join(rows(title))))
+
+
+def run(command):
+    return CliRunner().invoke(app, shlex.split(command, comments=True)[1:], catch_exceptions=False)
+
+
+@pytest.fixture(autouse=True)
+def _beside_the_manuals_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    *examples, greedy = blocks("python")
+    (tmp_path / "mine.py").write_text("\n".join(examples))
+    (tmp_path / "greedy.py").write_text(greedy)
+
+
+@pytest.mark.parametrize("command", "".join(blocks("sh")).splitlines())
+def test_a_command_runs(command):
+    done = run(command)
+    assert (done.exit_code, "CPython" in done.stderr) == (0, False), done.stderr
+
+
+@pytest.mark.parametrize("session", blocks("console"), ids=lambda text: text.split("\n")[0])
+def test_a_command_prints_what_is_shown(session):
+    command, shown = session.removeprefix("$ ").split("\n", 1)
+    shown = shown.removesuffix("...\n")
+    assert run(command).output[: len(shown)] == shown
+
+
+def test_the_python_session():
+    [session] = blocks("pycon")
+    test = doctest.DocTestParser().get_doctest(session, {"__name__": __name__}, "docs", None, 0)
+    assert doctest.DocTestRunner(verbose=False).run(test) == (0, session.count(">>> "))
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_each_games_example_compiles_and_plays_as_its_built_in(game):
+    example = rf"`{game} (\S+?)`[^`]*```python\nclass (\w+)"
+    built_in, name = re.search(example, STRATEGIES).groups()
+    mine, theirs = simulate(game, f"mine.py:{name}", built_in, seed=1, bankroll=10**5).results
+    assert (mine.engine, mine.dist_final) == ("compiled", theirs.dist_final)
+
+
+def test_every_option_and_field_is_listed():
+    options = {name for p in get_command(app).commands["simulate"].params for name in p.opts}
+    assert names("The command") == options - {"game", "strategies"}
+    assert names("The report") == {field.name for field in fields(Result)}
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_rule_and_built_in_is_listed_with_its_defaults(game):
+    opened = open_game(game, {})
+    rules = settings.settings(opened.rules)
+    expected = {
+        f"`{rule}`": value_text(rules[rule]) for rule in rules.keys() - {"min_bet", "max_bet"}
+    }
+    for name, owner in opened.strategies.items():
+        defaults = settings.settings(owner())
+        assert defaults.pop("unit") == 10
+        expected[f"`{name}`"] = " ".join(f"`{k}={value_text(v)}`" for k, v in defaults.items())
+    assert rows(game) == expected
