@@ -10,6 +10,7 @@ from unittest import mock
 import psutil
 
 from tests.faults.crowd import PATIENCE_SECONDS, REPLAYED, TABLES
+from tests.faults.model import Breach
 from tests.harness.postgres import Cluster
 from tests.harness.relay import Relay
 from tests.harness.server import Server, wait_for
@@ -65,17 +66,14 @@ class Premises:
 
     def lose_commits(self, crowd, dice):
         """Until a client has retried a change that was made: a cut may hit the round clock."""
-        cuts, replayed = dice.sample(["before", "after", "late"] * 2, 6), crowd.tally[REPLAYED]
-
-        def bitten():
-            if self._relay.cuts:
-                return False
-            if crowd.tally[REPLAYED] == replayed:
-                self._relay.cuts += cuts
-            return not self._relay.cuts
-
-        self._relay.cuts += cuts
-        wait_for(bitten, PATIENCE_SECONDS)
+        cuts = dice.sample(["before", "after", "late"] * 2, 6)
+        for _ in range(10):
+            with suppress(TimeoutError):
+                with crowd.until_more(REPLAYED, 1, seconds=3):
+                    self._relay.cuts += cuts
+                    wait_for(lambda: not self._relay.cuts)
+                return
+        raise Breach("commits were lost, but no retry found its change made")
 
     def fill_disk(self, crowd, _dice):
         ballast = self._disk / "ballast"
