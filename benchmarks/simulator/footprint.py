@@ -56,6 +56,7 @@ def start_up(words: str) -> bool:
 
 def memory_by_rounds() -> bool:
     visit = "roulette passenger57 --bankroll 1e9 --rounds"
+    simulate(f"{visit} 100")  # compiling takes memory, which would hide some growth
     few, many = (simulate(f"{visit} {rounds}")[1] for rounds in (100, 200_000))
     text = f"100 rounds: {few / 2**20:.0f} MiB; 200,000 rounds: {many / 2**20:.0f} MiB"
     return report(f"{text} (target: no growth)", many - few < NOISE)
