@@ -3,13 +3,12 @@
 import json
 import re
 import shutil
-import subprocess
 
 import pytest
 
-from tests.harness.needs import ROOT, need
+from tests.harness.manual import blocks, page, run_shell
+from tests.harness.needs import need
 from tests.harness.play import Punter
-from tests.harness.server import environment
 from thirtysix.rules.bets import chip_count
 from thirtysix.rules.keys import BadKey, parse_key
 from thirtysix.rules.settlement import Rules, key_rtp
@@ -17,14 +16,7 @@ from thirtysix.rules.tables import Table
 from thirtysix.rules.tables_file import read_tables
 from thirtysix.rules.wheels import AMERICAN, EUROPEAN
 
-API, RULES, TABLES = (
-    (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
-    for name in ("api", "keys-and-rules", "tables")
-)
-
-
-def block(page, language):
-    return re.search(f"```{language}\n(.*?)```", page, re.DOTALL)[1]
+API, RULES, TABLES = map(page, ("api", "keys-and-rules", "tables"))
 
 
 def rows(pattern, count):
@@ -33,17 +25,17 @@ def rows(pattern, count):
     return found
 
 
-def test_the_operators_four_calls_and_the_sample_problem(demo):
+def test_the_operators_four_calls_and_the_sample_problem(demo, tmp_path):
     need(shutil.which("curl"), "curl is not on PATH")
-    script = block(API, "sh").replace("http://127.0.0.1:8036", demo.url)
-    printed = subprocess.check_output(["bash", "-e", "-c", script], env=environment(), text=True)
+    script = blocks(API, "sh")[0].replace("http://127.0.0.1:8036", demo.url)
+    printed = run_shell(script, tmp_path)
     types = [json.loads(line)["type"] for line in printed.splitlines()]
     assert types == ["created", "deposit", "spin", "withdrawal"]
-    assert Punter(demo).spin({"n:1": 10, "dz:4": 10}).json() == json.loads(block(API, "json"))
+    assert Punter(demo).spin({"n:1": 10, "dz:4": 10}).json() == json.loads(blocks(API, "json")[0])
 
 
 def test_the_tables_page_has_a_good_file_and_every_default():
-    assert read_tables(block(TABLES, "toml").encode())["salon"].min_stake == 500
+    assert read_tables(blocks(TABLES, "toml")[0].encode())["salon"].min_stake == 500
     defaults = dict(re.findall(r"^\| `(\w+)` \| `([^`]+)` \|", TABLES, re.MULTILINE))
     assert {name: json.loads(value) for name, value in defaults.items()} == Table().model_dump()
 

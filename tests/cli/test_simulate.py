@@ -4,6 +4,7 @@ import shlex
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import psutil
 import pytest
@@ -128,7 +129,9 @@ def start(words, **options):
 def test_a_long_run_shows_progress_on_all_cores_and_stops_at_ctrl_c(tmp_path):
     words = "craps pass --samples 1000000 --engine python --cores 2 --report r.json"
     as_a_terminal = os.environ | {"TTY_COMPATIBLE": "1", "TTY_INTERACTIVE": "1", "TERM": "xterm"}
-    with start(words, env=as_a_terminal, start_new_session=True) as process:
+    # A shell starts its background jobs, which may include these tests, with SIGINT ignored.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with start(words, env=as_a_terminal, start_new_session=True, preexec_fn=heed) as process:
         shown = b""
         while b"%" not in shown:
             shown += process.stderr.read1() or pytest.fail(shown.decode())
