@@ -215,5 +215,5 @@ interface Wager {
 	sentAt: number;
 	body: { table: string; bets: Bet[]; round?: number; nonce?: number; commitment?: string };
 	rules: Rules;
-	clientSeed: string;
+	fairness: Fairness;
 }

@@ -18,7 +18,18 @@ FLAGS = [
     # No name resolves but one, which gives loopback the standing of a plain http site.
     "--host-resolver-rules=MAP casino.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--disable-gpu",
+    # This replaces Playwright's own list. The last three are browser UI, costly to start.
+    "--disable-features=HttpsUpgrades,MediaRouter,OptimizationHints,PaintHolding,RenderDocument,"
+    "Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup",
 ]
+# A third of the cost of loading the page, and a reload still finds the same felt.
+_REPLACE_FELT = """([address, attributes]) => {
+    const felt = document.createElement("thirtysix-felt");
+    for (const pair of Object.entries(attributes)) felt.setAttribute(...pair);
+    document.querySelector("thirtysix-felt")?.remove();
+    document.querySelector("main").append(felt);
+    history.replaceState(null, "", address);
+}"""
 MORE_TABLES = """
 [tables.leisurely]
 betting_seconds = 600
@@ -69,8 +80,8 @@ def page(_desktop):
     _desktop.set_viewport_size(DESKTOP)
     _desktop.emulate_media(reduced_motion="reduce")
     yield from _without_errors(_desktop)
+    _desktop.evaluate("document.querySelector('thirtysix-felt')?.remove()")
     _desktop.unroute_all(behavior="ignoreErrors")
-    _desktop.goto("about:blank")
 
 
 @pytest.fixture
@@ -87,8 +98,14 @@ def sit(page, site, house):
     def sit(table="european", player=None, on=page, **attributes):
         player = player or Punter(house)
         attributes = {"table": table, "player": player.id, "token": player.token, **attributes}
-        on.goto(site.embed(player.server.url, attributes))
-        return Seat(on, player).ready()
+        address = site.embed(player.server.url, attributes)
+        if on.locator(f'#bare[src^="{player.server.url}/"]').count():
+            on.evaluate(_REPLACE_FELT, [address, attributes])
+        else:
+            on.goto(address)
+        seat = Seat(on, player)
+        seat.paint(False)
+        return seat.ready()
 
     return sit
 

@@ -3,12 +3,14 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.harness.server import wait_for
+
 DESKTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 390, "height": 844}
 SPINS, SLIPS = "**/v1/players/*/spins", "**/v1/players/*/slips"
 
 _LISTEN = """() => {
-    window.heard = {settled: [], refused: []};
+    const heard = window.heard = {settled: [], refused: []};
     for (const type in heard) {
         document.addEventListener(`thirtysix-${type}`, (event) => heard[type].push(event.detail));
     }
@@ -31,12 +33,17 @@ class Seat:
         expect(self.page.locator(".table")).to_have_attribute("data-busy", "false")
         return self
 
+    def paint(self, on):
+        """A transparent felt is laid out and takes clicks as ever, but costs no drawing."""
+        self.felt.evaluate("(felt, on) => { felt.style.opacity = Number(on) }", on)
+
     def reload(self):
         self.page.reload()
+        self.paint(False)
         self.ready()
 
     def heard(self, event):
-        """The details of the element's events of one type, since the page was first opened."""
+        """The details of the element's events of one type, since the player sat down."""
         return self.page.evaluate("type => heard[type]", event)
 
     def spot(self, key):
@@ -77,12 +84,22 @@ class Seat:
         return {bet["key"]: bet["stake"] for bet in self.entries("spin")[-1]["bets"]}
 
 
-def euros(cents):
-    return f"€{cents // 100:,}.{cents % 100:02}"
+def hold(page, url):
+    """The requests to `url` from now on, each waiting for the test to say what becomes of it."""
+    held = []
+    page.route(url, lambda route: held.append(route))
+    return held
+
+
+def arrived(page, held, count=1):
+    # Playwright hands over requests only during a call of its own.
+    wait_for(lambda: page.evaluate("1") and len(held) >= count)
+    return held[count - 1]
 
 
 def serious_violations(page):
-    found = Axe().run(page).response["violations"]
+    axe = Axe("'already in'") if page.evaluate("'axe' in window") else Axe()
+    found = axe.run(page).response["violations"]
     return [
         (violation["id"], [node["html"] for node in violation["nodes"]])
         for violation in found

@@ -38,7 +38,7 @@ class Site(ThreadingHTTPServer):
 
     def embed(self, api, attributes):
         listed = " ".join(f'{name}="{html.escape(value)}"' for name, value in attributes.items())
-        script = f'<script type="module" src="{api}/felt/felt.js"></script>'
+        script = f'<script id="bare" type="module" src="{api}/felt/felt.js"></script>'
         policy = f"default-src {api}; require-trusted-types-for 'script'"
         return self.publish(f"{script}<thirtysix-felt {listed}></thirtysix-felt>", policy)
 

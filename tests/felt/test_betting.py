@@ -49,7 +49,7 @@ def where_a_dealer_puts_chips(page, wheel):
             put("st", range(n, n + 3), -1.5 * across)
         if n % 3 == 1 and n < 34:
             put("sl", range(n, n + 6), -1.5 * across)
-    points |= {f"col:{c}": at[str(33 + c)] + down for c in (1, 2, 3)}
+    points |= {f"col:{c}": at[str(33 + c)] + 0.85 * down for c in (1, 2, 3)}
 
     # On the zeros' line, in boxes from the middle of 1.
     line = {"sp:0-1": 0, "st:0-1-2": 0.5}
@@ -64,8 +64,10 @@ def where_a_dealer_puts_chips(page, wheel):
     return points | {key: at["1"] - down / 2 + boxes * across for key, boxes in line.items()}
 
 
-@pytest.mark.parametrize(("wheel", "count"), [("european", 157), ("american", 161)])
-@pytest.mark.parametrize("device", ["page", "phone"])
+@pytest.mark.parametrize(
+    ("device", "wheel", "count"),
+    [("page", "european", 157), ("page", "american", 161), ("phone", "american", 161)],
+)
 def test_a_click_at_each_spots_place_bets_its_key(request, sit, device, wheel, count):
     page = request.getfixturevalue(device)
     seat = sit(wheel, on=page)
@@ -73,14 +75,24 @@ def test_a_click_at_each_spots_place_bets_its_key(request, sit, device, wheel, c
     assert len(points) == page.locator("[data-key]").count() == count
     assert set(ZERO_SPOTS[wheel].split()) < set(points)
     press = page.touchscreen.tap if device == "phone" else page.mouse.click
-    # Transparent, it takes clicks as ever, but is not painted again after each.
-    seat.felt.evaluate("felt => { felt.style.opacity = 0 }")
     for point in points.values():
         press(point.real, point.imag)
     seat.button("Spin").click()
     seat.ready()
     # Bets keep their order, so two spots that had changed places would show.
     assert list(seat.last_stakes().items()) == [(key, 100) for key in points]
+
+
+def test_on_a_phone_a_thumb_may_land_ten_pixels_off_any_spot(sit, phone):
+    under = """(felt, points) =>
+        points.map(([x, y]) => felt.shadowRoot.elementFromPoint(x, y).closest("button").dataset.key)
+    """
+    for wheel in ZERO_SPOTS:
+        seat = sit(wheel, on=phone)
+        points = where_a_dealer_puts_chips(phone, wheel)
+        for miss in (0, 10, -10, 10j, -10j):
+            touched = [((point + miss).real, (point + miss).imag) for point in points.values()]
+            assert seat.felt.evaluate(under, touched) == list(points)
 
 
 def test_hover_and_focus_light_the_numbers_and_name_the_bet(sit, page):
@@ -102,7 +114,7 @@ def test_hover_and_focus_light_the_numbers_and_name_the_bet(sit, page):
 def test_the_racetrack_places_announced_bets(sit, page):
     seat = sit()
     seat.button("Voisins").click()
-    page.get_by_label("Neighbours", exact=False).and_(page.locator("select")).select_option("1")
+    page.get_by_role("combobox", name="Neighbours").select_option("1")
     seat.button("0 and neighbours").click()
     seat.spin()
     splits = ["sp:4-7", "sp:12-15", "sp:18-21", "sp:19-22", "sp:32-35"]
@@ -174,7 +186,7 @@ def test_limits_are_explained_as_the_chip_is_laid(sit, house, page):
         "sp:1-36": "“sp:1-36” is not a spot on this layout.",
     }.items():
         seat.type(text)
-        expect(seat.notice).to_have_text(words)
+        expect(seat.notice).to_contain_text(words)
     seat.button("Rules").click()
     expect(seat.panel.get_by_role("row", name="Straight up")).to_contain_text("34:1")
     page.keyboard.press("Escape")

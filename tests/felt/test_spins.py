@@ -3,9 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.felt.seat import SPINS, euros
+from tests.felt.seat import SPINS, arrived, hold
 from tests.harness.play import Punter, ok
-from tests.harness.server import wait_for
 
 CLOCKWISE = {
     "european": "0 32 15 19 4 21 2 25 17 34 6 27 13 36 11 30 8 23 10 5 24 16 33 1 20 14 31 9 22 18 "
@@ -36,8 +35,8 @@ SPIN_AND_LOOK = f"""async (felt) => {{
     find('[data-key="ev:red"]').click();
     find(".play").click();
     const {{detail}} = await settled;
-    const balls = ["390px", "820px", "1366px"].map((width) => {{
-        felt.style.width = width;
+    const balls = ["230px", "351px", "100%"].map((width) => {{
+        find(".wheel").style.width = width;
         return ({LOOK})(find(".wheel")).ball;
     }});
     return [detail.pocket, find(".called").firstChild.firstChild.data, balls];
@@ -49,21 +48,6 @@ def land_slowly(seat, seconds):
     seat.page.emulate_media(reduced_motion="no-preference")
     slow = "(felt, s) => felt.style.setProperty('--felt-landing-seconds', s)"
     seat.felt.evaluate(slow, seconds)
-    # Nothing is painted, which saves drawing every frame in software.
-    seat.felt.evaluate("felt => { felt.style.opacity = 0 }")
-
-
-def hold(page, url):
-    """The requests to `url` from now on, each waiting for the test to say what becomes of it."""
-    held = []
-    page.route(url, lambda route: held.append(route))
-    return held
-
-
-def arrived(page, held, count=1):
-    # Playwright hands over requests only during a call of its own.
-    wait_for(lambda: page.evaluate("1") and len(held) >= count)
-    return held[count - 1]
 
 
 @pytest.mark.parametrize("wheel", CLOCKWISE)
@@ -187,10 +171,9 @@ def test_a_reload_mid_spin_bets_once_and_shows_the_result(sit, page, moment):
         expect(page.locator(".wheel")).to_have_attribute("data-ball", "landing")
     elif moment == "before the reply":
         request.fetch()
-    page.goto("about:blank")
-    page.unroute_all()
     page.emulate_media(reduced_motion="reduce")
-    seat = sit(player=seat.player)
+    page.reload()
+    arrived(page, held, 2).continue_()
     expect(seat.notice).to_contain_text("17 black. Paid €36.00.")
     expect(page.locator(".recent li")).to_have_text(["17 black"])
     assert (len(seat.entries("spin")), seat.player.balance) == (1, 103_500)
@@ -205,12 +188,13 @@ def test_a_bet_from_long_ago_is_looked_up_and_never_sent_again(sit, page, delive
     seat.rig("17")
     held = hold(page, SPINS)
     seat.click("n:17")
-    page.evaluate("() => { const then = Date.now() - 3600_000; Date.now = () => then }")
+    page.evaluate("() => { window.now = Date.now; Date.now = () => now() - 3600_000 }")
     seat.play.click()
     request = arrived(page, held)
     if delivered:
         request.fetch()
-    seat.reload()
+    page.evaluate("() => { Date.now = now }")
+    seat = sit(player=seat.player)
     expect(seat.notice).to_contain_text(words)
     assert (len(held), len(seat.entries("spin"))) == (1, int(delivered))
 
@@ -251,7 +235,7 @@ def test_the_services_refusals_are_put_into_words_and_leave_the_chips(sit, house
 
     ok(seat.player.transfer("deposits", 1000))
     seat.felt.evaluate("felt => felt.refresh()")
-    expect(seat.balance).to_have_text(euros(1050))
+    expect(seat.balance).to_have_text("€10.50")
     ok(house.op.post("/v1/tables/half-back/pause"))
     seat.spin()
     ok(house.op.delete("/v1/tables/half-back/pause"))

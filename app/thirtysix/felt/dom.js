@@ -39,6 +39,11 @@ export function grid(headings, rows) {
 	return html("table", {}, html("thead", {}, row("th", headings)), body);
 }
 
+/** The same text again would cost a layout. @param {Element} node @param {string} text */
+export function write(node, text) {
+	if (node.textContent !== text) node.textContent = text;
+}
+
 /** Unlike `disabled`, this keeps the keyboard's focus. @param {Element} node @param {unknown} on */
 export function enable(node, on) {
 	node.setAttribute("aria-disabled", String(!on));

@@ -56,6 +56,8 @@ export class Words {
 			seconds: problem.retry_after,
 		});
 		const meant = /did you mean (.+)\?$/.exec(detail)?.[1];
-		return meant ? `${sentence} ${this.say("did_you_mean", { key: meant })}` : sentence;
+		if (!meant) return sentence;
+		const choice = new Intl.ListFormat(this.locale, { type: "disjunction" });
+		return `${sentence} ${this.say("did_you_mean", { key: choice.format(meant.split(" or ")) })}`;
 	}
 }

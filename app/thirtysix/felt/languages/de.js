@@ -79,7 +79,8 @@ export default {
 	too_soon: "Ihr Tempolimit erlaubt die nächste Wette in {seconds} s.",
 	table_paused: "Dieser Tisch pausiert und nimmt keine Wetten an.",
 	round_closed: "Zu spät: Diese Runde ist geschlossen.",
-	rules_changed: "Die Tischregeln haben sich geändert. Nichts wurde gesetzt: Laden Sie die Seite neu.",
+	rules_changed:
+		"Die Tischregeln haben sich geändert. Nichts wurde gesetzt: Laden Sie die Seite neu.",
 	seed_changed: "Sie haben eben anderswo gespielt. Hier wurde nichts gesetzt: bitte nochmal.",
 	currency_mismatch: "Dieser Tisch spielt in einer anderen Währung als Ihr Konto.",
 	balance_limit: "Ein Gewinn könnte das höchstmögliche Guthaben übersteigen.",

@@ -30,10 +30,10 @@ export class Rounds {
 
 	async join() {
 		const { api, state } = this.game;
-		const { awaited } = this;
-		const round = await api.get(`${this.path}/${awaited[0]?.round ?? "current"}`);
-		state.update({ round, slips: round.status === "open" ? await this.#slipsIn(round) : awaited });
-		this.#keep(state.slips);
+		const round = (await this.#awaitedRound()) ?? (await api.get(`${this.path}/current`));
+		const slips = round.status === "open" ? await this.#slipsIn(round) : this.awaited;
+		state.update({ round, slips });
+		this.#keep(slips);
 		this.leave();
 		this.#listen();
 		this.#poll = setInterval(() => {
@@ -54,8 +54,8 @@ export class Rounds {
 		const { round, draft: bets } = state;
 		if (!round || !bets.length) return state.tell(words.say("no_chips"));
 		const body = { table: round.table, round: round.number, bets };
-		const clientSeed = round.fairness.client_seed;
-		await this.complete(wagers.begin({ route: "slips", body, clientSeed, rules: round.rules }));
+		const { fairness, rules } = round;
+		await this.complete(wagers.begin({ route: "slips", body, fairness, rules }));
 		await this.game.loadPlayer();
 		state.tell(words.say("slip_placed", { round: round.number }));
 	}
@@ -90,6 +90,19 @@ export class Rounds {
 		const { items } = await this.game.api.get(`${this.path}?limit=14`);
 		const upTo = this.game.state.round?.number ?? 0;
 		return items.flatMap(({ number, pocket }) => (pocket && number < upTo ? [pocket] : []));
+	}
+
+	/** @returns {Promise<Round | null>} */
+	async #awaitedRound() {
+		const [slip] = this.awaited;
+		try {
+			return slip ? await this.game.api.get(`${this.path}/${slip.round}`) : null;
+		} catch (error) {
+			if (!(error instanceof Refused && error.problem.code === "not_found")) throw error;
+			// The store went back to before this round. The kept receipts still show that it did.
+			this.#keep([]);
+			return null;
+		}
 	}
 
 	#listen() {

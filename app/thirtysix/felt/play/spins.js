@@ -20,11 +20,11 @@ export class Spins {
 		// A page can outlive a restart, and nobody should bet on rules that they have not seen.
 		if (!same(table.rules, state.table.rules)) throw new Refused({ code: "rules_changed" });
 		state.update({ player });
-		const { commitment, next_nonce: nonce, client_seed: clientSeed } = player.seed;
+		const { commitment, next_nonce: nonce, client_seed } = player.seed;
 		const body = { table: state.table.id, bets: state.draft, nonce, commitment };
-		await this.complete(
-			wagers.begin({ route: "spins", body, clientSeed, rules: state.table.rules }),
-		);
+		/** @type {Fairness} */
+		const fairness = { scheme: "hash-cursor", commitment, client_seed, nonce };
+		await this.complete(wagers.begin({ route: "spins", body, fairness, rules: table.rules }));
 	}
 
 	/** Send a spin, or ask again for one that a reload cut short, and show it. @param {Wager} wager */

@@ -3,6 +3,7 @@
 
 import { same, sha256 } from "../check/bytes.js";
 import { draw } from "../check/draw.js";
+import { isPocket } from "../check/examine.js";
 import { insist, openReceipt } from "../check/receipts.js";
 import { settle, total } from "../check/settle.js";
 
@@ -24,13 +25,12 @@ export class Witness {
 	}
 
 	/** @param {Spin} spin @param {Wager} wager */
-	spin(spin, { body, rules, clientSeed }) {
+	spin(spin, { body, rules, fairness }) {
 		return this.#check(spin, "spin", async () => {
-			const { commitment, nonce } = body;
-			const promised = { scheme: "hash-cursor", commitment, client_seed: clientSeed, nonce };
-			insist(same(spin.fairness, promised), "seed");
+			insist(same(drawOf(spin.fairness), drawOf(fairness)), "seed");
 			insist(spin.table === body.table && same(spin.rules, rules), "terms");
 			insist(same(stakesOf(spin.bets), body.bets), "terms");
+			insist(isPocket(spin.pocket, rules.wheel), "pocket");
 			const due = settle(body.bets, spin.pocket, rules, spin.released);
 			insist(same([due.bets, due.released], [spin.bets, spin.released]), "payout");
 			insist(spin.payout === due.payout && spin.change === due.payout - due.stake, "payout");
@@ -47,11 +47,11 @@ export class Witness {
 	}
 
 	/** @param {Slip} slip @param {Wager} wager */
-	slip(slip, { body, rules, clientSeed }) {
+	slip(slip, { body, rules, fairness }) {
 		return this.#check(slip, "slip", async () => {
 			const asked = [body.table, body.round, body.bets, rules];
 			insist(same([slip.table, slip.round, slip.bets, slip.rules], asked), "terms");
-			insist(slip.fairness.client_seed === clientSeed, "seed");
+			insist(same(drawOf(slip.fairness), drawOf(fairness)), "seed");
 			insist(slip.change === -total(body.bets, "stake"), "payout");
 		});
 	}
@@ -107,6 +107,14 @@ export class Witness {
 		state.update({ receiptsChecked: state.receiptsChecked + 1 });
 	}
 }
+
+/** All that fixes a pocket. @param {Fairness} fairness */
+const drawOf = ({ scheme, commitment, client_seed, nonce }) => [
+	scheme,
+	commitment,
+	client_seed,
+	nonce,
+];
 
 /** @param {Bet[]} bets */
 const stakesOf = (bets) => bets.map(({ key, stake }) => ({ key, stake }));

@@ -1,7 +1,7 @@
 // The rail at the player's hand: chips, the buttons that act on them, and Spin.
 
 import { total } from "../check/settle.js";
-import { button, enable, html } from "../dom.js";
+import { button, enable, html, write } from "../dom.js";
 import { chip, icon } from "./pieces.js";
 
 /** @typedef {import("../play/game.js").Game} Game */
@@ -45,8 +45,8 @@ export class Dock {
 		enable(this.double, canBet && draft.length);
 		enable(this.rebet, canBet && state.lastBets.length && !draft.length);
 		enable(this.play, canBet);
-		this.play.textContent = words.say(state.mode === "shared" ? "place_bets" : "spin");
-		this.stake.textContent = money.format(total(state.bets, "stake"));
+		write(this.play, words.say(state.mode === "shared" ? "place_bets" : "spin"));
+		write(this.stake, money.format(total(state.bets, "stake")));
 	}
 }
 

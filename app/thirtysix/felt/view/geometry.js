@@ -1,8 +1,8 @@
 // Where each spot lies. `along` runs from the zeros to the columns' boxes, and `across` from the
 // third column to the even chances. The unit is one number's box. CSS turns this for a phone.
 
-const ZERO_DEPTH = 0.92;
-const COLUMN_DEPTH = 0.8;
+const ZERO_DEPTH = 1;
+const COLUMN_DEPTH = 0.72;
 const EVEN_CHANCES = ["low", "even", "red", "black", "odd", "high"];
 
 /** The american zeros share the second column's edge, so five spots line up along one box. */

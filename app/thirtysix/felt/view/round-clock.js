@@ -1,6 +1,6 @@
 // A shared round's number and countdown.
 
-import { button, enable, html } from "../dom.js";
+import { button, enable, html, write } from "../dom.js";
 
 const TICK_MS = 200;
 const WARNING_SECONDS = 5;
@@ -34,9 +34,9 @@ export class RoundClock {
 		const text = words.say(phrase, { seconds: Math.ceil(left) });
 		const share = over ? 0 : Math.min(left / state.table.betting_seconds, 1);
 
-		this.title.textContent = words.say("round", { round: round.number });
-		this.time.textContent = text;
-		this.element.style.setProperty("--left", String(share));
+		write(this.title, words.say("round", { round: round.number }));
+		write(this.time, text);
+		this.element.style.setProperty("--left", share.toFixed(3));
 		this.element.classList.toggle("closing", left <= WARNING_SECONDS);
 		this.takeBack.hidden = !state.slips.length;
 		enable(this.takeBack, state.canBet && !over);

@@ -1,6 +1,6 @@
 // The table's name, the choice of private or shared play, the balance, and the panels.
 
-import { button, enable, html } from "../dom.js";
+import { button, enable, html, write } from "../dom.js";
 import { fairnessPanel } from "./fairness-panel.js";
 import { historyPanel } from "./history-panel.js";
 import { icon } from "./pieces.js";
@@ -46,7 +46,7 @@ export class TopBar {
 		const { state, money, cannotCheck } = this.game;
 		const { player, table } = state;
 		const inCurrency = player?.currency === table.currency;
-		this.balance.textContent = inCurrency ? money.format(player.balance) : "–";
+		write(this.balance, inCurrency ? money.format(player.balance) : "–");
 		const trust = state.failure ? "failed" : cannotCheck ? "unchecked" : "checked";
 		if (this.shield.dataset.trust !== trust) this.shield.replaceChildren(icon(trust));
 		this.shield.dataset.trust = trust;

@@ -1,0 +1,62 @@
+"""How the felt's files and the two pages are served."""
+
+import pytest
+
+from tests.harness.needs import ROOT
+from tests.harness.play import refused
+
+FELT = ROOT / "app" / "thirtysix" / "felt"
+TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+
+def test_every_file_is_served_whole_with_its_type(demo):
+    files = [path for path in FELT.rglob("*.*") if path.suffix != ".html"]
+    assert FELT / "felt.js" in files
+    for path in files:
+        response = demo.anyone.get(f"/felt/{path.relative_to(FELT).as_posix()}")
+        assert response.content == path.read_bytes()
+        assert response.headers["content-type"].split(";")[0] == TYPES[path.suffix]
+        assert response.headers["access-control-allow-origin"] == "*"
+
+
+@pytest.mark.parametrize("path", ["/", "/verifier.html"])
+def test_a_page_allows_nothing_inline_and_nothing_from_elsewhere(demo, path):
+    response = demo.anyone.get(path)
+    assert response.headers["content-type"] == "text/html; charset=utf-8"
+    assert response.headers["x-content-type-options"] == "nosniff"
+    directives = map(str.split, response.headers["content-security-policy"].split(";"))
+    policy = {name: sources for name, *sources in directives}
+    for closed in ("default-src", "base-uri", "form-action", "frame-ancestors"):
+        assert policy[closed] == ["'none'"]
+    for name, sources in policy.items():
+        allowed = ("'none'", "'self'", "'script'", "'sha256-", *["data:"] * (name == "img-src"))
+        assert all(source.startswith(allowed) for source in sources)
+
+
+def test_the_verifier_that_is_served_is_the_file_that_is_tested(demo):
+    assert demo.anyone.get("/verifier.html").content == (FELT / "verifier.html").read_bytes()
+
+
+def test_a_browser_revalidates_and_gets_gzip_only_if_it_takes_it(demo):
+    def get(**headers):
+        return demo.anyone.get("/felt/felt.js", headers=headers)
+
+    etag = get().headers["etag"]
+    assert get().headers["cache-control"] == "no-cache"
+    assert [get(**{"If-None-Match": tag}).status_code for tag in (etag, 'W/"old"')] == [304, 200]
+    for accepted, encoding in {
+        "br, gzip": "gzip",
+        "gzip;q=0.5": "gzip",
+        "gzip;q=0": None,
+        "identity": None,
+    }.items():
+        assert get(**{"Accept-Encoding": accepted}).headers.get("content-encoding") == encoding
+    head = demo.anyone.head("/")
+    assert (head.status_code, head.content) == (200, b"")
+
+
+@pytest.mark.parametrize(
+    "path", ["", "play", "nothing.js", "lobby/index.html", "%2e%2e/replies.py"]
+)
+def test_nothing_else_is_under_felt(demo, path):
+    refused(demo.anyone.get(f"/felt/{path}"), 404, "not_found")
