@@ -250,3 +250,10 @@ def test_a_store_that_cannot_be_audited_is_exit_2(copy, damage, message):
     result = audit(copy)
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
+
+
+def test_the_data_flag_names_the_store_whatever_the_environment_says(tmp_path, monkeypatch):
+    monkeypatch.setenv("THIRTYSIX_DATABASE", "postgresql://127.0.0.1:port/x")
+    result = audit(tmp_path)
+    assert result.exit_code == 2
+    assert str(tmp_path) in result.stderr

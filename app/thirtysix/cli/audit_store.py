@@ -12,7 +12,7 @@ from thirtysix.cli import data_folder
 from thirtysix.cli.cores import Cores
 from thirtysix.cli.failure import fail
 from thirtysix.cli.progress import progress_bar
-from thirtysix.cli.settings import Settings, read_settings
+from thirtysix.cli.settings import Settings, store_settings
 from thirtysix.cli.verify_proof import SPOOL_BYTES, counted, plain
 from thirtysix.engine.audit.auditor import audit_store
 from thirtysix.engine.audit.report import Audit, Books, Place
@@ -24,7 +24,7 @@ from thirtysix.store.database import StoreError, Unavailable
 
 def run_audit(data: Path | None, database: str | None, as_json: bool) -> None:
     try:
-        audit = asyncio.run(_audit(read_settings(data=data, database=database)))
+        audit = asyncio.run(_audit(store_settings(data, database)))
     except StoreError as error:
         fail(str(error))
     except Unavailable as error:
