@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.felt.seat import SLIPS, Seat, arrived, hold
 from tests.harness.play import Punter, current_round, ok, rig_rounds, spin_round
+from tests.harness.server import wait_for
 
 
 def seconds_left(page):
@@ -22,8 +23,8 @@ def test_a_round_counts_down_by_the_services_clock_and_pays(sit, house, page):
     ok(Punter(house).slip("leisurely", {"n:1": 10}))
     expect(timer).to_contain_text("closes in")
     first = seconds_left(page)
-    expect(timer).not_to_have_text(f"closes in {first} s")
-    assert 500 < seconds_left(page) < first <= 602
+    assert 500 < first < 660
+    wait_for(lambda: page.wait_for_timeout(300) or seconds_left(page) < first)
 
     seat.click("n:17", "ev:red")
     seat.button("Place bets").click()

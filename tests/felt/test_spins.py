@@ -172,8 +172,8 @@ def test_a_reload_mid_spin_bets_once_and_shows_the_result(sit, page, moment):
     elif moment == "before the reply":
         request.fetch()
     page.emulate_media(reduced_motion="reduce")
-    page.reload()
-    arrived(page, held, 2).continue_()
+    page.route(SPINS, lambda later: later.continue_())
+    seat.reload()
     expect(seat.notice).to_contain_text("17 black. Paid €36.00.")
     expect(page.locator(".recent li")).to_have_text(["17 black"])
     assert (len(seat.entries("spin")), seat.player.balance) == (1, 103_500)
