@@ -70,3 +70,14 @@ def test_a_listener_does_not_hold_up_a_shutdown(serve, tmp_path):
         assert server.stop() == 0
         assert list(stream) == []
     assert "graceful shutdown exceeded" not in server.log()
+
+
+def test_a_salt_cannot_break_an_event_into_lines(server):
+    upcoming = ok(server.anyone.get("/v1/tables/yen/chains"))["items"][0]
+    salt = "é\N{LINE SEPARATOR}event: x\N{PARAGRAPH SEPARATOR}y"
+    chain = {"commitment": upcoming["commitment"], "salt": salt, "salt_source": salt}
+    ok(server.op.post("/v1/tables/yen/chains", json=chain))
+    with listening(server, "yen") as stream:
+        spin_round(server, "yen")
+        _, (_, name, opened) = islice(stream, 2)
+    assert (name, opened["fairness"]["client_seed"]) == ("round.open", salt)

@@ -22,7 +22,6 @@ def follow(
         yield from exchange.send(Call("GET", path, headers=headers, stream=True))
         pending = b""
         while not isinstance(chunk := (yield Read()), httpx.RequestError | None):
-            # On bytes: text would also be split at U+2028, which a salt may hold.
             *blocks, pending = re.split(rb"\r?\n\r?\n", pending + chunk)
             if len(pending) > _LONGEST_EVENT:
                 raise Error("the reply is not a stream of events")

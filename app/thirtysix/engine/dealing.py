@@ -3,11 +3,10 @@
 Locks are always taken in one order: tables by name, then players by id.
 """
 
+import json
 import secrets
 from collections.abc import Callable
 from dataclasses import replace
-
-import orjson
 
 from thirtysix.engine.pit import Pit
 from thirtysix.house.entries import Desk, Entry
@@ -31,7 +30,8 @@ def outcome_key(player: str, table: str, number: int) -> str:
 async def announce(session: Session, round: Round) -> None:
     """Save the round and tell its listeners. Needs the table's lock."""
     await rounds.save(session, round)
-    data = orjson.dumps(round.shown()).decode()
+    # In ASCII: httpx and others also break a stream's lines at U+2028, which a salt may hold.
+    data = json.dumps(round.shown(), separators=(",", ":"))
     await events.add(session, round.table, f"round.{round.status}", data)
 
 
