@@ -56,22 +56,23 @@ def store(request, tmp_path_factory):
     return _new_store(request, tmp_path_factory)
 
 
-_servers = {}
-
-
-@pytest.fixture(scope="session")
-def _session_stack():
+@pytest.fixture(scope="module")
+def _module_servers():
     with ExitStack() as stack:
-        yield stack
+        yield {}, stack
 
 
 @pytest.fixture(params=DATABASES)
-def server(request, tmp_path_factory, _session_stack):
-    """A server with TABLES that many tests share, on each database in turn."""
-    if request.param not in _servers:
+def server(request, tmp_path_factory, _module_servers):
+    """A server with TABLES, on each database in turn.
+
+    Only one module's tests share it, since which modules run in one process varies.
+    """
+    servers, stack = _module_servers
+    if request.param not in servers:
         new = Server(_new_store(request, tmp_path_factory), TABLES)
-        _servers[request.param] = _session_stack.enter_context(new)
-    return _servers[request.param]
+        servers[request.param] = stack.enter_context(new)
+    return servers[request.param]
 
 
 @pytest.fixture(scope="session")
