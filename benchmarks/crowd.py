@@ -24,12 +24,23 @@ class Stores:
 
     def __init__(self, database: str, stack: ExitStack) -> None:
         self._stack = stack
+        self._folders: list[Path] = []
         self._cluster = stack.enter_context(Cluster()) if database == "postgres" else None
 
     def new(self) -> Path | str:
         if self._cluster:
             return str(self._cluster.new_database())
-        return Path(self._stack.enter_context(TemporaryDirectory(prefix="thirtysix-bench-")))
+        folder = Path(self._stack.enter_context(TemporaryDirectory(prefix="thirtysix-bench-")))
+        self._folders.append(folder)
+        return folder
+
+    def cache(self) -> None:
+        """Read them all, so that they are in the operating system's cache."""
+        for folder in [self._cluster.folder / "base"] if self._cluster else self._folders:
+            for path in filter(Path.is_file, folder.rglob("*")):
+                with path.open("rb", buffering=0) as file:
+                    while file.read(2**20):
+                        pass
 
 
 def port_of(server: Server) -> int:

@@ -9,7 +9,7 @@ import random
 import socket
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -72,10 +72,16 @@ def baseline(name: str, stack: ExitStack, *store: Path | str) -> Subject:
     return Subject(name, process.pid, port, spins(crowd))
 
 
-def interleave(subjects: Sequence[Subject], turns: int, seconds: float) -> None:
+def interleave(
+    subjects: Sequence[Subject],
+    turns: int,
+    seconds: float,
+    before_each_turn: Callable[[], None] = lambda: None,
+) -> None:
     for subject in subjects:
         run_load(subject.port, subject.requests, 0.5, subject.connections)
     for _ in range(turns):
+        before_each_turn()
         for subject in subjects:
             subject.measure(seconds)
     print(f"{'':<44}{'a second':>9}{'p50 ms':>9}{'p99 ms':>9}{'CPU µs':>9}{'MB':>7}")
@@ -125,7 +131,7 @@ def bytes_stored(store: Path | str) -> int:
 def growth(database: str, stored: int, turns: int, seconds: float) -> None:
     with ExitStack() as stack:
         stores = Stores(database, stack)
-        spinning, paging = [], []
+        spinning, paging, cached = [], [], []
         for count in (stored // 10, stored):
             server = stack.enter_context(Server(stores.new()))
             crowd = enrol(server, baselines.PLAYERS)
@@ -138,17 +144,21 @@ def growth(database: str, stored: int, turns: int, seconds: float) -> None:
             spinning.append(ours(f"spins, from {count:,} stored", server, requests))
             history = pages(crowd, max(count // len(crowd), 1))
             paging.append(ours(f"history pages, {count:,} stored", server, history, 8))
+            cached.append(ours(f"cached history pages, {count:,} stored", server, history, 8))
         # Short turns: each one adds to the smaller store.
         interleave([*spinning, *paging], turns, seconds / 2)
         compare("spin rate, large against small", spinning[1], spinning[0], 0.85)
         compare("paging, large against small", paging[1], paging[0], 0.85)
+        # Above, old entries came from the disk wherever the system had dropped them from its cache.
+        interleave(cached, turns, seconds / 2, stores.cache)
+        compare("paging from the cache, large against small", cached[1], cached[0], 0.85)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--database", choices=["sqlite", "postgres"], help="default: both")
     parser.add_argument("--stored", type=int, default=1_000_000, help="0 skips the growth part")
-    parser.add_argument("--turns", type=int, default=7)
+    parser.add_argument("--turns", type=int, default=11)
     parser.add_argument("--seconds", type=float, default=2, help="of each turn")
     options = parser.parse_args()
     for database in [options.database] if options.database else ["sqlite", "postgres"]:
