@@ -90,11 +90,11 @@ def _numbered(kind: str, parts: list[str], wheel: Wheel, strict: bool) -> Key:
     name, covers, example, _ = KINDS[kind]
     if len(parts) != covers:
         count = "1 number" if covers == 1 else f"all {covers} of its numbers"
-        raise BadKey(
-            "key_arity",
-            f"a {name} names {count}, not {len(parts)}, as in {example}",
-            _only_spot_with(kind, parts, wheel) or (_spot_of(parts, wheel) if parts[1:] else None),
+        meant = _only_spot_with(kind, parts, wheel) or (
+            _spot_of(parts, wheel) if parts[1:] else None
         )
+        detail = f"a {name} names {count}, not {len(parts)}"
+        raise BadKey("key_arity", detail if meant else f"{detail}, as in {example}", meant)
     for part in parts:
         if part not in wheel.pockets:
             raise _no_pocket(part, wheel)
