@@ -177,6 +177,7 @@ class Forgiving:
         (Forgiving, "start_round has a try"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:Bitwise inversion")  # deprecated from Python 3.12
 def test_what_compiled_code_would_get_wrong_runs_in_cpython(strategy, reason, caplog):
     assert run(strategy) == "python"
     [notice] = caplog.messages
