@@ -99,6 +99,11 @@ class Fickle:
         table.bet(random.choice(["ev:red", "n:0"]), 1)
 
 
+# pytest-xdist has a thread of its own, which `threading` does not count and Python 3.15 warns of.
+forks = pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
+
+
+@forks
 @pytest.mark.parametrize(("strategy", "samples"), [("martingale", 3000), (Fickle, 350)])
 def test_a_seed_gives_the_same_report_on_any_number_of_cores(strategy, samples):
     alone = one(strategy, samples=samples, cores=1)
@@ -259,6 +264,7 @@ class Unlucky:
             raise LookupError
 
 
+@forks
 def test_the_first_failing_sample_is_reported_on_any_number_of_cores():
     messages = set()
     for cores in (1, 3):

@@ -4,6 +4,8 @@ import codecs
 import linecache
 import sys
 from hashlib import blake2b
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 
@@ -26,7 +28,9 @@ def class_in_file(file: str, name: str) -> type:
 
 def _run(path: Path) -> ModuleType:
     """From the source every time: a cached .pyc can miss an edit made within the same second."""
-    module = ModuleType(f"thirtysix_strategy_{blake2b(bytes(path.absolute())).hexdigest()[:12]}")
+    name = f"thirtysix_strategy_{blake2b(bytes(path.absolute())).hexdigest()[:12]}"
+    # From Python 3.15, a traceback through a module that has no loader gives a warning.
+    module = module_from_spec(ModuleSpec(name, SourceFileLoader(name, str(path))))
     module.__file__ = str(path)
     source = _read(path)
     sys.modules[module.__name__] = module  # dataclasses and annotations look their module up
