@@ -1,15 +1,15 @@
 """Spreading pure work over the machine's cores, in order and in bounded memory."""
 
-import os
 import signal
-import threading
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from multiprocessing import get_context, parent_process
+from multiprocessing import get_context
 from typing import Self, TypeVar
 
 from thirtysix.cli.failure import fail
+from thirtysix.processes import end_with_parent, usable_cores
 
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
@@ -18,15 +18,11 @@ _Result = TypeVar("_Result")
 _JOBS_BEFORE_SPREADING = 16
 
 
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return min(os.cpu_count() or 1, 61)  # the most that a pool can have on Windows
-
-
 class Cores:
     def __init__(self, count: int | None = None) -> None:
         self._count = count or usable_cores()
+        if sys.platform == "win32":
+            self._count = min(self._count, 61)  # the most that a pool can have there
         self._done_here = 0
         self._pool: ProcessPoolExecutor | None = None
 
@@ -64,10 +60,4 @@ class Cores:
 def _become_worker() -> None:
     """Ctrl-C is the parent's to handle. If that is killed, its workers would wait for ever."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
+    end_with_parent()

@@ -2,11 +2,9 @@
 
 import asyncio
 import logging
-import multiprocessing
 import os
 import signal
 import socket
-import threading
 from contextlib import ExitStack
 from functools import partial
 
@@ -25,6 +23,7 @@ from thirtysix.cli.tables import load_tables
 from thirtysix.cli.workers import allow_connections, run_workers
 from thirtysix.engine.floor import publish
 from thirtysix.engine.opening import open_pit
+from thirtysix.processes import end_with_parent
 from thirtysix.rules.refusals import Refusal
 from thirtysix.rules.tables import Table
 from thirtysix.store.database import StoreError
@@ -122,14 +121,8 @@ def _uvicorn_config(settings: Settings, config: Config) -> uvicorn.Config:
 
 def _worker_app(config: Config) -> ASGIApp:
     configure_logging(config.log_level)
-    if parent := multiprocessing.parent_process():
-
-        def follow_parent() -> None:
-            # An orphan would keep the port from the next start.
-            parent.join()
-            os.kill(os.getpid(), signal.SIGTERM)
-
-        threading.Thread(target=follow_parent, daemon=True).start()
+    # An orphan would keep the port from the next start.
+    end_with_parent(lambda: os.kill(os.getpid(), signal.SIGTERM))
     return build_app(config)
 
 

@@ -1,6 +1,5 @@
 """The simulator's one entry point."""
 
-import os
 import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -8,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
+from thirtysix.processes import usable_cores
 from thirtysix.sim import settings
 from thirtysix.sim.errors import SimulationError, choose_from
 from thirtysix.sim.events import Event
@@ -48,7 +48,7 @@ def simulate(
     """
     seed = secrets.randbelow(10**9) if seed is None else seed
     plan = Plan(samples, rounds, bankroll, seed, stop_win, stop_loss)
-    cores = _usable_cores() if cores is None else cores
+    cores = usable_cores() if cores is None else cores
     check_count("cores", cores, 1, 1024)
     if stop_sd is not None:
         check_amount("stop-sd", stop_sd, most=1000)
@@ -92,9 +92,3 @@ def _with_stops(plan: Plan, distance: float, name: str) -> Plan:
         stop_win=min(distance, plan.stop_win or distance),
         stop_loss=min(distance, plan.stop_loss or distance),
     )
-
-
-def _usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -2,7 +2,6 @@
 
 import mmap
 import multiprocessing
-import os
 import signal
 import sys
 import threading
@@ -22,6 +21,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from thirtysix.processes import end_with_parent
 from thirtysix.sim.engine import Engine
 from thirtysix.sim.errors import SimulationError
 from thirtysix.sim.plan import CHARTED_SAMPLES, Plan
@@ -96,13 +96,7 @@ _forked_crew: list[_Crew] = []
 
 def _join_crew(crew: _Crew) -> None:
     _forked_crew.append(crew)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    end_with_parent()
 
 
 def _fork_workers(pool: Executor) -> None:
