@@ -7,22 +7,17 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
 from tests.conftest import DATABASES, TABLES
+from tests.harness.commands import run
 from tests.harness.play import Punter, ok, rig_rounds, spin_round
 from tests.harness.rulebook import sha256
 from tests.harness.server import SECRET, Server, sql, store_flags, thirtysix, wait_for
-from thirtysix.cli import app
 from thirtysix.fairness.vault import Vault
 
 
 def audit(store, *flags, secret=SECRET):
-    """In this process, which spares each case a start."""
-    arguments = ["audit", *store_flags(store), *flags]
-    return CliRunner().invoke(
-        app, arguments, env={"THIRTYSIX_SECRET": secret}, catch_exceptions=False
-    )
+    return run("audit", *store_flags(store), *flags, secret=secret)
 
 
 def report(store, **options):
@@ -252,8 +247,7 @@ def test_a_store_that_cannot_be_audited_is_exit_2(copy, damage, message):
     assert message in result.stderr
 
 
-def test_the_data_flag_names_the_store_whatever_the_environment_says(tmp_path, monkeypatch):
-    monkeypatch.setenv("THIRTYSIX_DATABASE", "postgresql://127.0.0.1:port/x")
-    result = audit(tmp_path)
+def test_the_data_flag_names_the_store_whatever_the_environment_says(tmp_path):
+    result = run("audit", "--data", tmp_path, database="postgresql://127.0.0.1:port/x")
     assert result.exit_code == 2
     assert str(tmp_path) in result.stderr

@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 
 from thirtysix.cli.failure import fail, read_file
 from thirtysix.cli.settings import STORE_FILE, Settings
+from thirtysix.fairness.proof.lines import decoded
 
 _INCOMING, _REPLACED = "incoming-store-", "replaced-"
 
@@ -80,9 +81,7 @@ def _from_folder(settings: Settings, name: str, generate: bool) -> str:
             _write_private(path, secrets.token_hex(32))
         except OSError as error:
             fail(f"cannot write {path}: {error.strerror}")
-    content = read_file(path)
-    encoding = "utf-16" if content.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
-    value = content.decode(encoding, errors="replace").strip()
+    value = "".join(decoded([read_file(path)])).strip()
     if len(value) < 32:
         fail(f"{path} should hold at least 32 characters")
     return value
