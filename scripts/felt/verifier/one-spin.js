@@ -4,7 +4,7 @@ import { sha256 } from "../../../app/thirtysix/felt/check/bytes.js";
 import { draw, POCKET_COUNTS } from "../../../app/thirtysix/felt/check/draw.js";
 import { isPocket } from "../../../app/thirtysix/felt/check/examine.js";
 import { colorOf } from "../../../app/thirtysix/felt/check/settle.js";
-import { html } from "../../../app/thirtysix/felt/dom.js";
+import { html } from "./element.js";
 import { seedHints } from "./hints.js";
 
 /** @param {"good" | "bad" | "plain"} tone @param {string} text */

@@ -1,5 +1,6 @@
 // The verifier page's wiring.
 
+import { spinFields } from "../../../app/thirtysix/felt/check/link.js";
 import { checkProof } from "../../../app/thirtysix/felt/check/proof.js";
 import {
 	jsonObject,
@@ -32,8 +33,8 @@ async function checkSpin() {
 }
 
 /** @param {import("./proof-report.js").Report["draws"][number]} drawn */
-async function showSteps({ fairness, rules, pocket }) {
-	for (const [name, value] of Object.entries({ ...fairness, wheel: rules.wheel, pocket })) {
+async function showSteps(drawn) {
+	for (const [name, value] of Object.entries(spinFields(drawn))) {
 		spinForm[name].value = value;
 	}
 	await checkSpin();

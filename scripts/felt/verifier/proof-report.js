@@ -1,6 +1,6 @@
 // What the verifier shows of a proof file.
 
-import { button, grid, html } from "../../../app/thirtysix/felt/dom.js";
+import { button, grid, html } from "./element.js";
 import { banner } from "./one-spin.js";
 
 /** @typedef {import("../../../app/thirtysix/felt/check/proof.js").ProofReport} Report */
@@ -105,10 +105,10 @@ function listDraws(draws, showSteps) {
 			.reverse()
 			.map((drawn) => [
 				...[drawn.seq, drawn.table, drawn.fairness.nonce, drawn.pocket].map(String),
-				button({ onclick: () => showSteps(drawn) }, "Show"),
+				button("Show", () => showSteps(drawn)),
 			]);
 		list.replaceChildren(grid(["Entry", "Table", "Nonce", "Pocket", "Steps"], rows));
-		if (count < draws.length) list.append(button({ onclick: () => show(2 * count) }, "Show more"));
+		if (count < draws.length) list.append(button("Show more", () => show(2 * count)));
 	};
 	show(DRAWS_AT_A_TIME);
 	return list;

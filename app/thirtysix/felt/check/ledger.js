@@ -1,12 +1,18 @@
 // One player's history, replayed from their receipts.
 
-import { same } from "./bytes.js";
+import { same, sha256 } from "./bytes.js";
 import { draw } from "./draw.js";
-import { checkReveal } from "./examine.js";
-import { Discrepancy, expect, insist } from "./receipts.js";
+import { checkReveal, examine } from "./examine.js";
+import { readPayload } from "./payloads.js";
+import { Discrepancy, expect, insist, openReceipt } from "./receipts.js";
 import { TableStakes } from "./stakes.js";
 
-/** @typedef {Pick<Spin, "seq" | "table" | "pocket" | "rules" | "fairness">} Claim */
+/** @typedef {[seq: number, table: string, wheel: WheelName, pocket: string]} Claim */
+/** @typedef {{seq: number, table: string, wheel: WheelName, pocket: string, fairness: Fairness}} Draw */
+
+/** Changes whenever a saved ledger could no longer be resumed. */
+const SAVED_FORMAT = 1;
+const SAVED_SEEDS = 500;
 
 export class Ledger {
 	seq = 0;
@@ -15,31 +21,125 @@ export class Ledger {
 	balance = 0;
 	/** @type {Created | null} */
 	created = null;
-	/** Every spin and round that was drawn again, with its server seed. @type {(Claim & {drawn: string})[]} */
+	/** Each spin and round drawn again since this ledger was made or resumed. @type {Draw[]} */
 	draws = [];
-	/** The spins that wait for the active seed's reveal. @type {Claim[]} */
+	/** The spins that wait for the active seed's reveal, by nonce. @type {Claim[]} */
 	#claims = [];
 	#seed = /** @type {Seed} */ ({});
+	/** Server seeds by their commitments. @type {Map<string, string>} */
+	#revealed = new Map();
 	/** @type {Map<string, TableStakes>} */
 	#tables = new Map();
 	/** @type {Map<string, Rules>} */
 	#rules = new Map();
-	#seen = { house_seeded: 0, operator_salted: 0, refunds: 0, reseeds: 0, rule_changes: 0 };
+	#seen = {
+		verified: 0,
+		house_seeded: 0,
+		operator_salted: 0,
+		refunds: 0,
+		reseeds: 0,
+		rule_changes: 0,
+	};
 
-	/** The counts, named as by `thirtysix verify --json`. */
-	get tally() {
-		const seats = [...this.#tables.values()].flatMap((table) => [...table.seats.values()]);
+	/** Null where `saved` is not what this release's `toJSON` gives. @param {any} saved */
+	static resume(saved) {
+		if (saved?.format !== SAVED_FORMAT) return null;
+		try {
+			return new Ledger().#restore(saved);
+		} catch {
+			return null;
+		}
+	}
+
+	toJSON() {
 		return {
-			entries: this.seq,
-			verified: this.draws.length,
-			unrevealed: this.#claims.length,
-			open_slips: seats.reduce((sum, seat) => sum + seat.slips.size, 0),
-			...this.#seen,
+			format: SAVED_FORMAT,
+			seq: this.seq,
+			prev: this.prev,
+			balance: this.balance,
+			created: this.created,
+			claims: [...this.#claims],
+			seed: this.#seed,
+			revealed: [...this.#revealed].slice(-SAVED_SEEDS),
+			tables: Array.from(this.#tables, ([name, table]) => ({ name, ...table.toJSON() })),
+			rules: [...this.#rules],
+			seen: { ...this.#seen },
 		};
 	}
 
-	/** Take the next entry, or check the end receipt. @param {Entry | End} entry @param {string} hash */
-	async add(entry, hash) {
+	/** @param {ReturnType<Ledger["toJSON"]>} saved */
+	#restore({ seq, prev, balance, created, claims, seed, revealed, tables, rules, seen }) {
+		Object.assign(this, { seq, prev, balance, created });
+		[this.#claims, this.#seed, this.#seen] = [[...claims], seed, { ...seen }];
+		[this.#revealed, this.#rules] = [new Map(revealed), new Map(rules)];
+		this.#tables = new Map(tables.map((table) => [table.name, TableStakes.resume(table)]));
+		return this;
+	}
+
+	/** The active seed, with the nonce of the next spin. @returns {Seed} */
+	get seed() {
+		return { ...this.#seed, next_nonce: this.#claims.length + 1 };
+	}
+
+	get openSlips() {
+		const seats = [...this.#tables.values()].flatMap((table) => [...table.seats.values()]);
+		return seats.flatMap((seat) => [...seat.slips.values()]);
+	}
+
+	/** The stakes en prison, as `GET /v1/players/{p}` lists them. */
+	get held() {
+		return [...this.#tables].flatMap(([table, { held }]) => held.map((bet) => ({ table, ...bet })));
+	}
+
+	/** The counts, named as by `thirtysix verify --json`. */
+	get tally() {
+		const [unrevealed, open_slips] = [this.#claims.length, this.openSlips.length];
+		return { entries: this.seq, unrevealed, open_slips, ...this.#seen };
+	}
+
+	/**
+	 * A result that this ledger took, with its server seed. Null until that is revealed.
+	 * @param {Pick<Spin | RoundEntry, "seq" | "table" | "pocket" | "rules" | "fairness">} result
+	 * @returns {Draw | null}
+	 */
+	drawOf({ seq, table, pocket, rules, fairness }) {
+		const server_seed = fairness.server_seed ?? this.#revealed.get(fairness.commitment);
+		if (!server_seed) return null;
+		return { seq, table, wheel: rules.wheel, pocket, fairness: { ...fairness, server_seed } };
+	}
+
+	/**
+	 * Check the next receipt, and give all that it signs. A Discrepancy leaves the ledger as it was.
+	 * @param {string} receipt @param {import("./receipts.js").Keyring} keyring
+	 * @returns {Promise<Entry>}
+	 */
+	async take(receipt, keyring) {
+		const [before, drawn] = [this.toJSON(), this.draws.length];
+		try {
+			const signed = await this.add(receipt, keyring);
+			insist(signed.type !== "end", "malformed", "an end receipt is no entry");
+			return { ...signed, receipt };
+		} catch (error) {
+			this.#restore(before).draws.length = drawn;
+			throw error;
+		}
+	}
+
+	/**
+	 * As `take`, for a whole file: it also checks an end receipt, and undoes nothing.
+	 * @param {string} receipt @param {import("./receipts.js").Keyring} keyring
+	 * @returns {Promise<Entry | End>}
+	 */
+	async add(receipt, keyring) {
+		const signed = await openReceipt(receipt, keyring);
+		const entry = readPayload(signed);
+		if (entry.type !== "end") await examine(entry);
+		await this.#follow(entry, await sha256(receipt));
+		return signed;
+	}
+
+	/** @param {Entry | End} entry @param {string} hash */
+	async #follow(entry, hash) {
 		const [owner, first] = [entry, this.created ?? entry].map((e) => [
 			e.player,
 			e.currency,
@@ -71,8 +171,8 @@ export class Ledger {
 			case "round":
 				await this.#at(entry).settle(entry);
 				this.#seen[entry.chain.salt_source === "server" ? "house_seeded" : "operator_salted"]++;
-				this.draws.push({ ...this.#claim(entry), drawn: entry.pocket });
-				return;
+				this.#noteRules(entry);
+				return this.#drew(/** @type {Draw} */ (this.drawOf(entry)));
 			case "refund":
 				this.#seen.refunds++;
 				return this.#at(entry).refund(entry);
@@ -94,7 +194,8 @@ export class Ledger {
 		expect("commitment", "the commitment", used.commitment, seed.commitment);
 		expect("client_seed", "the client seed", used.client_seed, seed.client_seed);
 		expect("nonce", "the nonce", used.nonce, this.#claims.length + 1);
-		this.#claims.push(this.#claim(spin));
+		this.#claims.push([spin.seq, spin.table, spin.rules.wheel, spin.pocket]);
+		this.#noteRules(spin);
 		if (seed.client_seed_source !== "player") this.#seen.house_seeded++;
 	}
 
@@ -105,14 +206,17 @@ export class Ledger {
 		expect("client_seed", "the old client seed", client_seed, seed.client_seed);
 		expect("nonce", "the count of spins", spins, this.#claims.length);
 		await checkReveal(server_seed, commitment);
-		for (const claim of this.#claims.splice(0)) {
-			const { pocket: drawn } = await draw(server_seed, claim.fairness, claim.rules.wheel);
-			if (drawn !== claim.pocket) {
-				const detail = `the pocket is ${claim.pocket}, and its seeds give ${drawn}`;
-				throw new Discrepancy("pocket", detail, claim.seq);
+		for (const [index, [seq, table, wheel, pocket]] of this.#claims.splice(0).entries()) {
+			/** @type {Fairness} */
+			const fairness = { scheme: "hash-cursor", commitment, client_seed, nonce: index + 1 };
+			const { pocket: due } = await draw(server_seed, fairness, wheel);
+			if (due !== pocket) {
+				const detail = `the pocket is ${pocket}, and its seeds give ${due}`;
+				throw new Discrepancy("pocket", detail, seq, { stated: pocket, due });
 			}
-			this.draws.push({ ...claim, fairness: { ...claim.fairness, server_seed }, drawn });
+			this.#drew({ seq, table, wheel, pocket, fairness: { ...fairness, server_seed } });
 		}
+		if (spins) this.#revealed.set(commitment, server_seed);
 		// A reseed drops the promised seed. All that follows it counts as the house's choice.
 		if (entry.type === "reseed") this.#seen.reseeds++;
 		else
@@ -129,13 +233,18 @@ export class Ledger {
 		this.#seed = seed;
 	}
 
-	/** What a result says of its draw. Its rules are noted too. @param {Spin | RoundEntry} result */
-	#claim({ type, seq, table, pocket, rules, fairness }) {
+	/** @param {Draw} drawn */
+	#drew(drawn) {
+		this.draws.push(drawn);
+		this.#seen.verified++;
+	}
+
+	/** @param {Spin | RoundEntry} result */
+	#noteRules({ type, table, rules }) {
 		// Apart by type: a round keeps its rules while private spins move on to new ones.
 		const where = `${type} ${table}`;
 		if (!same(this.#rules.get(where) ?? rules, rules)) this.#seen.rule_changes++;
 		this.#rules.set(where, rules);
-		return { seq, table, pocket, rules, fairness };
 	}
 
 	/** @param {{table: string}} entry */

@@ -1,7 +1,6 @@
 // Checking a whole proof file, with the verdicts and reason codes of `thirtysix verify`.
 
 import { sha256 } from "./bytes.js";
-import { examine } from "./examine.js";
 import { Ledger } from "./ledger.js";
 import { readPayload } from "./payloads.js";
 import {
@@ -39,10 +38,7 @@ export async function checkProof(file, keys, kept, onProgress) {
 			insist(!ended, "malformed", "there is more after the end receipt");
 			const receipt = jsonObject(line)?.receipt;
 			insist(typeof receipt === "string", "malformed", "its line is not a whole receipt");
-			const entry = readPayload(await openReceipt(receipt, keyring));
-			if (entry.type === "end") ended = true;
-			else await examine(entry);
-			await ledger.add(entry, await sha256(receipt));
+			ended = (await ledger.add(receipt, keyring)).type === "end";
 			const differing = pins.find(({ seq, hash }) => seq === ledger.seq && hash !== ledger.prev);
 			refuse(differing, ledger, "the kept receipt differs: history was rewritten");
 			onProgress?.(ledger.seq);
@@ -54,8 +50,8 @@ export async function checkProof(file, keys, kept, onProgress) {
 		if (!(error instanceof Discrepancy)) throw error;
 		failure = { seq: error.seq ?? ledger.seq + 1, reason: error.reason, detail: error.message };
 	}
-	const { created, balance, tally, draws } = ledger;
-	draws.sort((a, b) => a.seq - b.seq);
+	const { created, balance, tally } = ledger;
+	const draws = ledger.draws.map((d) => ({ ...d, drawn: d.pocket })).sort((a, b) => a.seq - b.seq);
 	return { failure, created, balance, tally, draws, kids: [...keyring.keys()] };
 }
 

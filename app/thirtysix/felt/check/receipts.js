@@ -9,11 +9,13 @@ export class Discrepancy extends Error {
 	/**
 	 * @param {string} reason a code, as `thirtysix verify` has it
 	 * @param {number} [seq] only where the entry at fault is not the one in hand
+	 * @param {{stated?: unknown, due?: unknown, key?: string}} [facts] for a message in any language
 	 */
-	constructor(reason, detail = reason, seq = undefined) {
+	constructor(reason, detail = reason, seq = undefined, facts = {}) {
 		super(detail);
 		this.reason = reason;
 		this.seq = seq;
+		this.facts = facts;
 	}
 }
 
@@ -29,7 +31,10 @@ export function insist(holds, reason, detail) {
 export function expect(reason, what, stated, due) {
 	if (same(stated, due)) return;
 	const [is, shouldBe] = [stated, due].map((value) => JSON.stringify(value)?.slice(0, 200));
-	throw new Discrepancy(reason, `${what} is ${is}, and should be ${shouldBe}`);
+	throw new Discrepancy(reason, `${what} is ${is}, and should be ${shouldBe}`, undefined, {
+		stated,
+		due,
+	});
 }
 
 /** Why this browser cannot check receipts here, or null if it can. */

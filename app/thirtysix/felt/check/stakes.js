@@ -20,6 +20,39 @@ export class TableStakes {
 	/** @type {Link | null} */
 	#latest = null;
 
+	toJSON() {
+		return {
+			seats: Array.from(this.seats, ([round, { slips, held }]) => ({
+				round,
+				slips: [...slips.values()],
+				held,
+			})),
+			held: this.#held,
+			closed: this.#closedRound,
+			decided: this.#decidedRound,
+			latest: this.#latest,
+		};
+	}
+
+	/** @param {ReturnType<TableStakes["toJSON"]>} saved */
+	static resume({ seats, held, closed, decided, latest }) {
+		const table = new TableStakes();
+		for (const { round, slips, held } of seats) {
+			table.seats.set(round, { slips: new Map(slips.map((slip) => [slip.id, slip])), held });
+		}
+		[table.#held, table.#latest] = [held, latest];
+		[table.#closedRound, table.#decidedRound] = [closed, decided];
+		return table;
+	}
+
+	/** The stakes en prison, each with the round it was placed in, or null if in a private spin. */
+	get held() {
+		/** @param {Bet[]} bets @param {number | null} round */
+		const from = (bets, round) => addedUp(bets).map((bet) => ({ ...bet, round }));
+		const inRounds = [...this.seats].flatMap(([round, seat]) => from(seat.held, round - 1));
+		return [...from(this.#held, null), ...inRounds];
+	}
+
 	/** @param {Spin} spin */
 	spin({ released, bets }) {
 		checkHeld(released, this.#held);

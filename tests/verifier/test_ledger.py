@@ -1,0 +1,95 @@
+"""The ledger that the felt keeps between visits."""
+
+import json
+
+import pytest
+
+from tests.harness.lies import forged_proofs, honest_proofs, long_story
+from tests.harness.needs import ROOT
+from tests.harness.rulebook import pocket_of
+
+# Saves and resumes the ledger around every receipt, and gives what it then shows.
+REPLAY = """async ([keys, receipts]) => {
+    const {Ledger} = await import("/check/ledger.js");
+    const keyring = await (await import("/check/receipts.js")).readKeys(keys);
+    let ledger = new Ledger();
+    const [views, results] = [[], []];
+    for (const receipt of receipts) {
+        const saved = JSON.stringify(ledger);
+        ledger = Ledger.resume(JSON.parse(saved));
+        try {
+            const entry = await ledger.take(receipt, keyring);
+            if (entry.pocket) results.push(entry);
+        } catch ({reason, seq = ledger.seq + 1}) {
+            return {reason, seq, unchanged: JSON.stringify(ledger) === saved};
+        }
+        const {balance, held, seed, tally} = ledger;
+        views.push({balance, held, seed, tally, slips: ledger.openSlips.map((slip) => slip.stake)});
+    }
+    return {views, draws: results.map((result) => ledger.drawOf(result))};
+}"""
+
+
+@pytest.fixture(scope="module")
+def page(browser):
+    page, felt = browser.new_page(), ROOT / "app/thirtysix/felt"
+    page.route("**/*", lambda route: route.fulfill(body="", content_type="text/html"))
+    page.route("**/*.js", lambda route: route.fulfill(path=felt / route.request.url[17:]))
+    page.goto("http://127.0.0.1/")
+    return page
+
+
+def replay(page, file):
+    keys, *lines, _end = map(json.loads, file.splitlines())
+    return page.evaluate(REPLAY, [keys, [line["receipt"] for line in lines]])
+
+
+def test_a_resumed_ledger_shows_the_balance_slips_held_stakes_and_seeds(page):
+    honest, names = honest_proofs()["every type of entry"], long_story().names
+    replayed = replay(page, honest.file)
+    after = dict(enumerate(replayed["views"], 1))
+    assert after[names["win"]]["balance"] - after[names["rotation"]]["balance"] == 3600 - 150
+    assert after[names["second"]]["seed"]["next_nonce"] == 3
+    assert after[names["release"] - 1]["held"] == [
+        {"table": "prison", "round": None, "key": "ev:red", "stake": 100},
+        {"table": "prison", "round": None, "key": "ev:even", "stake": 40},
+    ]
+    assert after[names["cancellation"]]["slips"] == [110, 70]
+    assert {"table": "prison", "round": 5, "key": "ev:red", "stake": 150} in (
+        after[names["round"]]["held"]
+    )
+    assert replayed["views"][-1]["tally"] == honest.counts
+
+    *drawn, unrevealed = replayed["draws"]
+    assert unrevealed is None
+    assert len(drawn) == honest.counts["verified"]
+    for draw in drawn:
+        seeds = [draw["fairness"][name] for name in ("server_seed", "client_seed", "nonce")]
+        assert pocket_of(*seeds, 38 if draw["wheel"] == "american" else 37) == draw["pocket"]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "wrong pocket",
+        "wrong balance",
+        "a held stake forgotten",
+        "a stake held in a round and forgotten",
+        "a slip left out of its round",
+        "a chain salted again",
+        "a round settled twice",
+        "a closed round refunded",
+        "a seed other than the one promised",
+    ],
+)
+def test_a_lie_is_caught_across_a_resume_and_changes_nothing(page, name):
+    lie = forged_proofs()[name]
+    assert replay(page, lie.file) == {"reason": lie.reason, "seq": lie.seq, "unchanged": True}
+
+
+def test_what_is_not_a_saved_ledger_is_not_resumed(page):
+    resume = """async () => {
+        const {Ledger} = await import("/check/ledger.js");
+        return [null, "a", {format: 0}, {...new Ledger().toJSON(), tables: 5}].map(Ledger.resume);
+    }"""
+    assert page.evaluate(resume) == [None] * 4
