@@ -1,0 +1,14 @@
+"""Programs as users of the release wrote them. Each runs in its own process and prints JSON."""
+
+from pathlib import Path
+
+PLAY, NAMES, SIMULATE = (Path(__file__).with_name(f"{n}.py") for n in ("play", "names", "simulate"))
+
+# The tables that PLAY needs.
+TABLES = """
+[tables]
+european = { betting_seconds = 0 }
+french = { zero_rule = "la-partage", betting_seconds = 0 }
+prison = { zero_rule = "en-prison", betting_seconds = 0 }
+american = { wheel = "american", betting_seconds = 0 }
+"""
