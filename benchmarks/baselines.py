@@ -21,8 +21,8 @@ from sqlalchemy import BigInteger, ForeignKey, UniqueConstraint, create_engine, 
 from sqlalchemy.ext.asyncio import AsyncSession, create_async_engine
 from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column, relationship
 
-from thirtysix.fairness.draw import commit, draw
-from thirtysix.fairness.vault import Vault
+from thirtysix.receipts.draw import commit, draw
+from thirtysix.receipts.secrets import Secrets
 from thirtysix.rules.bets import Bet
 from thirtysix.rules.keys import CheckedKey
 from thirtysix.rules.settlement import settle
@@ -32,7 +32,7 @@ PLAYERS = 1000
 TOKEN = "t" * 100
 ROUTE = "/v1/players/{player}/spins"
 _TABLE = Table()
-_VAULT = Vault("a benchmark's secret")
+_VAULT = Secrets("a benchmark's secret")
 
 
 class BetForm(BaseModel):
@@ -111,7 +111,7 @@ def _play(session: Session, player_id: str, key: str, bets: list[Bet]) -> bytes:
         player.balance += outcome.payout - stake
         fields = {"pocket": pocket, "bets": outcome.bets, "balance": player.balance}
         fields |= {"commitment": commit(player.server_seed), "nonce": player.nonce}
-        receipt = _VAULT.signer.sign(orjson.dumps(fields))[1]
+        receipt = _VAULT.signing_key.sign(orjson.dumps(fields))[1]
         reply = orjson.dumps(fields | {"receipt": receipt.decode()})
         spin = SpinRow(player_id=player_id, idempotency_key=key, nonce=player.nonce, pocket=pocket)
         spin.reply, spin.bets = reply, [BetRow(**bet) for bet in outcome.bets]

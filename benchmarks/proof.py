@@ -28,7 +28,7 @@ from benchmarks.load import TEN_BETS
 from tests.harness.server import COMMAND
 from tests.harness.story import FLOOR, VAULT, key_set
 from thirtysix.house import accounts, seeds
-from thirtysix.house.entries import Desk
+from thirtysix.house.entries import EntrySigner
 from thirtysix.house.player import Player
 from thirtysix.house.spin import Wager, spin
 
@@ -44,15 +44,15 @@ class Check(NamedTuple):
 
 def history(entries: int) -> Iterator[bytes]:
     """Receipts made by the house's own actions."""
-    desk, player = Desk(VAULT, False, 1_800_000_000_000), Player("ada", "EUR", "epoch")
+    signer, player = EntrySigner(VAULT, False, 1_800_000_000_000), Player("ada", "EUR", "epoch")
     ids = [VAULT.seed_id(bytes([number])) for number in range(4)]
-    yield accounts.create(player, desk, seeds.FreshSeeds(ids[0], ids[1], "the house's")).receipt
-    yield accounts.deposit(player, desk, 10**12).receipt
-    yield seeds.rotate(player, desk, "the player's", "player", ids[2]).receipt
+    yield accounts.create(player, signer, seeds.FreshSeeds(ids[0], ids[1], "the house's")).receipt
+    yield accounts.deposit(player, signer, 10**12).receipt
+    yield seeds.rotate(player, signer, "the player's", "player", ids[2]).receipt
     for _ in range(entries - NOT_SPINS):
-        yield spin(player, desk, FLOOR, Wager("european", TEN_BETS)).receipt
-    yield seeds.rotate(player, desk, "another", "player", ids[3]).receipt
-    yield desk.end_of_proof(player)
+        yield spin(player, signer, FLOOR, Wager("european", TEN_BETS)).receipt
+    yield seeds.rotate(player, signer, "another", "player", ids[3]).receipt
+    yield signer.end_of_proof(player)
 
 
 def write_proof(folder: Path, entries: int) -> Path:
@@ -69,7 +69,7 @@ def bare_rate(path: Path) -> float:
         receipts = [orjson.loads(line)["receipt"].encode() for line in islice(file, 1, 50_001)]
     parts = (receipt.rpartition(b".") for receipt in receipts)
     signed = [urlsafe_b64decode(signature + b"==") + message for message, _, signature in parts]
-    key, began = VAULT.signer.public_key.raw, time.perf_counter()
+    key, began = VAULT.signing_key.public_key.raw, time.perf_counter()
     for text in signed:
         crypto_sign_open(text, key)
     return len(signed) / (time.perf_counter() - began)

@@ -17,7 +17,7 @@ from benchmarks.crowd import Crowd, Stores, enrol, port_of, spins
 from benchmarks.load import TEN_BETS, Run, load, request, run_load
 from tests.harness.play import current_round, spin_round
 from tests.harness.server import OPERATOR_KEY, SECRET, Server, sql
-from thirtysix.fairness.vault import Vault
+from thirtysix.receipts.secrets import Secrets
 
 TABLES = "[tables.european]\nbetting_seconds = 0"
 LISTENERS = 1000
@@ -42,7 +42,7 @@ def settle(server: Server, crowd: Crowd) -> float:
 
 def sign_and_insert(store: Path | str, payload: bytes, count: int) -> float:
     """The floor: ready-made payloads, a table with no index, and one commit."""
-    signer = Vault(SECRET).signer
+    signer = Secrets(SECRET).signing_key
 
     def rows() -> list[tuple[str, bytes, bytes]]:
         return [(f"player-{n}", payload, signer.sign(payload)[0]) for n in range(count)]

@@ -18,12 +18,13 @@ from tests.harness.commands import run
 from tests.harness.needs import ROOT, need
 from tests.harness.play import Punter, ok
 from tests.harness.server import environment, sql, wait_for
-from thirtysix.api import bodies, edge, protocol, rate
+from thirtysix.api.http import bodies, connection_limits, middleware, rate
 from thirtysix.api.requests import LimitsRequest
-from thirtysix.cli.server import GRACE_SECONDS, IDLE_SECONDS
-from thirtysix.cli.settings import Settings, unknown_variables
-from thirtysix.engine import feed, history, writer
-from thirtysix.fairness.receipts import PAYLOAD_VERSION
+from thirtysix.engine import history, writer
+from thirtysix.engine.rounds import events
+from thirtysix.ops.server import GRACE_SECONDS, IDLE_SECONDS
+from thirtysix.ops.settings import Settings, unknown_variables
+from thirtysix.receipts.signing import PAYLOAD_VERSION
 from thirtysix.replies import Returns
 from thirtysix.store import postgres as postgres_store
 from thirtysix.store import sqlite as sqlite_store
@@ -76,19 +77,19 @@ def test_the_limits_are_those_of_the_code():
     units = {"": 1, "s": 1, "KiB": 2**10, "MiB": 2**20, "MB": 10**6}
     stated = (row[1].replace(",", "").partition(" ") for row in table(OPERATIONS, "What"))
     assert [int(number) * units[unit] for number, _, unit in stated] == [
-        protocol.MAX_CONNECTIONS,
-        edge.MAX_IN_FLIGHT,
+        connection_limits.MAX_CONNECTIONS,
+        middleware.MAX_IN_FLIGHT,
         writer.MAX_QUEUED,
         writer.MAX_BATCH,
-        feed.MAX_LISTENERS,
+        events.MAX_LISTENERS,
         rate.MAX_ADDRESSES,
-        protocol.MAX_HEAD,
+        connection_limits.MAX_HEAD,
         bodies.MAX_BODY,
         bodies.BODY_SECONDS,
-        protocol.STALL_SECONDS,
-        protocol.STOPPING_STALL_SECONDS,
+        connection_limits.STALL_SECONDS,
+        connection_limits.STOPPING_STALL_SECONDS,
         IDLE_SECONDS,
-        protocol.MAX_UNSENT,
+        connection_limits.MAX_UNSENT,
         history.MAX_PAGE_BYTES,
         postgres_store._CONNECT_SECONDS,
         postgres_store._STATEMENT_SECONDS,

@@ -268,7 +268,7 @@ class Chain(_Reply):
 
 
 class Slip(Entry):
-    """`receipt` is of the latest entry about the slip. Once settled, that is the round's."""
+    """`receipt` is of the latest entry about the slip. DedupKey settled, that is the round's."""
 
     id: str
     status: Annotated[str, _one_of("open cancelled refunded settled")]

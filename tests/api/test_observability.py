@@ -9,7 +9,7 @@ from tests.harness import postgres
 from tests.harness.play import Punter, ok, refused, spin_round
 from tests.harness.server import OPERATOR_KEY, SECRET, Server, bearer, sql, wait_for
 from tests.harness.wire import metric, samples
-from thirtysix.fairness.vault import Vault
+from thirtysix.receipts.secrets import Secrets
 
 PASSWORD = "a-database-password"
 
@@ -111,7 +111,7 @@ def test_an_outage_shows_in_readiness_leaks_no_secret_and_ends_by_itself(watched
         "a batch failed",
         "the database takes writes again",
     }
-    seeds = [Vault(SECRET).server_seed(seed_id) for (seed_id,) in seed_ids]
+    seeds = [Secrets(SECRET).server_seed(seed_id) for (seed_id,) in seed_ids]
     shown = watched.log() + watched.op.get("/metrics").text + down.text
     assert not [s for s in (SECRET, OPERATOR_KEY, PASSWORD, punter.token, *seeds) if s in shown]
 

@@ -11,7 +11,7 @@ from tests.harness import wire
 from tests.harness.play import Punter, bets, ok, refused
 from tests.harness.relay import lock_waiters, locked
 from tests.harness.server import Server, sql, wait_for
-from thirtysix.api.rate import MAX_ADDRESSES, RateLimit
+from thirtysix.api.http.rate import MAX_ADDRESSES, RateLimit
 from thirtysix.rules.refusals import Refusal
 
 SPIN = {"bets": bets({"n:1": 10})}

@@ -1,7 +1,6 @@
 """A stock JOSE library verifies every type of receipt, from the published keys alone."""
 
 import json
-from typing import get_args
 
 import pytest
 from joserfc.errors import BadSignatureError
@@ -12,8 +11,8 @@ from tests.harness.jose import verified
 from tests.harness.play import Punter, ok, spin_round
 from tests.harness.rulebook import sha256
 from tests.harness.server import store_flags, thirtysix
-from thirtysix.fairness.proof.check import check_proof
-from thirtysix.house.entries import EntryType
+from thirtysix.receipts.payloads import ENTRY_TYPES
+from thirtysix.verify.proof import check_proof
 
 
 def signing_keys(server):
@@ -72,7 +71,7 @@ def test_a_proof_with_every_type_of_entry_is_one_signed_chain(serve, tmp_path):
     receipts = [line["receipt"] for line in lines]
     *entries, end = payloads = [verified(receipt, keys) for receipt in receipts]
     assert header == {"format": 1, **keys}
-    assert {entry["type"] for entry in entries} == set(get_args(EntryType))
+    assert {entry["type"] for entry in entries} == set(ENTRY_TYPES)
     assert [entry["seq"] for entry in entries] == list(range(1, len(entries) + 1))
     assert [payload["prev"] for payload in payloads] == [None, *map(sha256, receipts[:-1])]
     assert (end["type"], end["last_seq"], "seq" in end) == ("end", len(entries), False)

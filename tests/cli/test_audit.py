@@ -13,7 +13,7 @@ from tests.harness.commands import run
 from tests.harness.play import Punter, ok, rig_rounds, spin_round
 from tests.harness.rulebook import sha256
 from tests.harness.server import SECRET, Server, sql, store_flags, thirtysix, wait_for
-from thirtysix.fairness.vault import Vault
+from thirtysix.receipts.secrets import Secrets
 
 
 def audit(store, *flags, secret=SECRET):
@@ -188,7 +188,7 @@ def test_a_signed_false_pocket_under_an_unrevealed_seed_shows_only_with_the_secr
     lie = json.loads(payload) | {"pocket": "2", "color": "black"}
     lie["bets"][0]["result"] = "lose"
     text = json.dumps(lie).encode()
-    signature, receipt = Vault(SECRET).signer.sign(text)
+    signature, receipt = Secrets(SECRET).signing_key.sign(text)
     for statement in (
         "DELETE FROM entries WHERE player = 'ada' AND seq > 5",
         f"UPDATE entries SET payload = x'{text.hex()}', signature = x'{signature.hex()}', "

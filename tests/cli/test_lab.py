@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from tests.harness.manual import blocks, page, run_shell
 from tests.harness.rulebook import pocket_of
 from thirtysix.cli import app
-from thirtysix.fairness import draw
+from thirtysix.receipts import draw
 
 SEED = "0" * 63 + "1"
 FEW = ["--count", "15000", "--server-seed", SEED]

@@ -13,7 +13,8 @@ from tests.harness.manual import blocks, page, run_shell
 from tests.harness.needs import need
 from tests.harness.play import Punter, ok
 from tests.harness.story import OTHER_VAULT, Story, key_set, proof_file, receipts_of
-from thirtysix.cli import app, cores, verify_proof
+from thirtysix.cli import app, verify_proof
+from thirtysix.ops import cores
 
 
 @pytest.fixture(scope="module")

@@ -5,12 +5,12 @@ import pytest
 
 from tests.harness import clients
 from tests.harness.play import Punter
-from thirtysix.client import events, exchange
+from thirtysix.client import events, transport
 
 
 @pytest.fixture(params=["sync", "async"])
 def connect(request):
-    """`connect(url, handler=None, **options)` gives a client, of each flavour in turn."""
+    """`connect(url, handler=None, **options)` gives a client, of each kind in turn."""
     with ExitStack() as stack:
         yield partial(clients.connect, stack, request.param)
 
@@ -33,5 +33,5 @@ def client(connect, server, house, ada):
 
 @pytest.fixture(autouse=True)
 def _short_pauses(monkeypatch):
-    for module in (events, exchange):
+    for module in (events, transport):
         monkeypatch.setattr(module, "FIRST_PAUSE", 0.001)

@@ -8,7 +8,7 @@ import pytest
 import thirtysix
 from tests.harness.manual import blocks, page, table
 from tests.harness.server import OPERATOR_KEY
-from thirtysix.fairness.proof.check import check_proof
+from thirtysix.verify.proof import check_proof
 
 PAGE = page("client")
 

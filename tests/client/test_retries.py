@@ -9,7 +9,7 @@ import pytest
 from tests.harness.play import current_round, ok
 from tests.harness.server import OPERATOR_KEY
 from thirtysix import Denied, Error, Invalid, OutcomeUnknown, Unavailable
-from thirtysix.client import exchange
+from thirtysix.client import transport
 from thirtysix.client.steps import Pause
 
 pytestmark = pytest.mark.parametrize("server", ["sqlite"], indirect=True)
@@ -122,7 +122,7 @@ def test_a_refusal_is_not_retried(client, house, ada):
 
 def test_retry_after_is_honoured_unless_it_is_very_long(client, house, monkeypatch):
     pauses = []
-    monkeypatch.setattr(exchange, "Pause", lambda seconds: pauses.append(seconds) or Pause(0))
+    monkeypatch.setattr(transport, "Pause", lambda seconds: pauses.append(seconds) or Pause(0))
     waits = [problem(429, "rate_limited", **{"Retry-After": s}) for s in ("7", "3600")]
     disturb(house, "/healthz", *waits)
     with pytest.raises(Unavailable, match="rate_limited"):

@@ -13,7 +13,7 @@ from tests.harness.play import ok, rig_rounds, spin_round
 from tests.harness.rulebook import outcome, pocket_of, sha256
 from tests.harness.server import OPERATOR_KEY
 from thirtysix import AsyncClient, Client, Conflict, Denied, Invalid, NotFound
-from thirtysix.fairness.proof.check import check_proof
+from thirtysix.verify.proof import check_proof
 
 pytestmark = pytest.mark.parametrize("server", ["sqlite"], indirect=True)
 

@@ -27,7 +27,7 @@ ERRORS = {
 def test_the_export_list_is_two_clients_and_one_tree_of_errors():
     assert dir(thirtysix) == sorted(["AsyncClient", "Client", *ERRORS])
     assert {name: getattr(thirtysix, name).__base__ for name in ERRORS} == ERRORS
-    assert not hasattr(thirtysix, "Exchange")
+    assert not hasattr(thirtysix, "Transport")
 
 
 def loaded_by(statement):
@@ -44,16 +44,16 @@ def test_the_client_does_not_load_the_server():
     assert not loaded_by("from thirtysix import Client") & server
 
 
-@pytest.mark.parametrize(("flavour", "closer"), [(Client, "close"), (AsyncClient, "aclose")])
-def test_there_is_a_documented_method_for_each_route_and_little_else(flavour, closer):
+@pytest.mark.parametrize(("kind", "closer"), [(Client, "close"), (AsyncClient, "aclose")])
+def test_there_is_a_documented_method_for_each_route_and_little_else(kind, closer):
     paths = json.loads((ROOT / "openapi" / "openapi.json").read_text())["paths"]
     routes = {route["operationId"] for path in paths.values() for route in path.values()}
-    public = {name for name in dir(flavour) if not name.startswith("_")}
+    public = {name for name in dir(kind) if not name.startswith("_")}
     assert public == routes | {closer, "use_token"}
-    assert all(getattr(flavour, name).__doc__ for name in routes)
+    assert all(getattr(kind, name).__doc__ for name in routes)
 
 
-def test_only_the_async_flavour_has_coroutine_methods():
+def test_only_the_async_client_has_coroutine_methods():
     assert inspect.iscoroutinefunction(AsyncClient.spin)
     assert not inspect.iscoroutinefunction(Client.spin)
     assert list(inspect.signature(Client.spin).parameters)[1:4] == ["player", "bets", "table"]

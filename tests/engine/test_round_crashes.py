@@ -15,10 +15,10 @@ TABLES = '[tables.t]\nzero_rule = "en-prison"\nbetting_seconds = 0\n'
 DOOMED = """
 import os, signal, sys
 from thirtysix.cli import main
-from thirtysix.engine import dealing
+from thirtysix.engine.rounds import lifecycle
 
 name, calls_left = sys.argv.pop(1), int(sys.argv.pop(1))
-step = getattr(dealing, name)
+step = getattr(lifecycle, name)
 
 async def fatal(*args):
     global calls_left
@@ -28,8 +28,8 @@ async def fatal(*args):
         os.kill(os.getpid(), signal.SIGKILL)
     return result
 
-dealing.STEP = 2
-setattr(dealing, name, fatal)
+lifecycle.STEP = 2
+setattr(lifecycle, name, fatal)
 main()
 """
 
@@ -54,8 +54,8 @@ def test_each_slip_is_paid_once_whatever_stage_the_crash_came_at(serve, store, m
         return status, len(harness.sql(store, "SELECT seq FROM entries WHERE type = 'round'"))
 
     assert crash_in("open_next", 1, spin=True) == ("open", 0)
-    assert crash_in("settle_step", 1, spin=True) == ("closed", 0)
-    assert crash_in("settle_step", 2) == ("closed", 2)
+    assert crash_in("clear_step", 1, spin=True) == ("closed", 0)
+    assert crash_in("clear_step", 2) == ("closed", 2)
     assert crash_in("conclude", 1) == ("closed", 5)
 
     server.start()

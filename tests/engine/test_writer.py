@@ -5,16 +5,17 @@ import pytest
 
 from tests.harness.server import SECRET
 from thirtysix.engine import commands
+from thirtysix.engine.admin.tables import publish
 from thirtysix.engine.batch import Command
-from thirtysix.engine.commands import Asker
-from thirtysix.engine.floor import publish
-from thirtysix.engine.opening import open_pit
+from thirtysix.engine.caller import OPERATOR
+from thirtysix.engine.commands import Envelope
+from thirtysix.engine.open_store import open_store
 from thirtysix.engine.service import Service
 from thirtysix.house import accounts, rounds
 from thirtysix.house.player import Player
 from thirtysix.rules.tables import BUILT_IN
 
-ASKER = Asker("p")
+FOR_P = Envelope(OPERATOR, "p")
 
 
 @pytest.fixture
@@ -23,11 +24,13 @@ def run(store):
 
     async def with_service(scenario):
         location = store if isinstance(store, str) else store / "thirtysix.db"
-        async with open_pit(location, SECRET, demo=False) as pit:
-            await publish(pit, BUILT_IN)
-            service = Service(pit)
+        async with open_store(location, SECRET, demo=False) as opened:
+            await publish(opened, BUILT_IN)
+            service = Service(opened)
             try:
-                await service.writer.submit(commands.create(pit, Player("p", "EUR", "epoch")))
+                await service.writer.submit(
+                    commands.create(opened, OPERATOR, Player("p", "EUR", "epoch"))
+                )
                 await scenario(service)
             finally:
                 await service.stop()
@@ -35,14 +38,14 @@ def run(store):
     return lambda scenario: asyncio.run(with_service(scenario))
 
 
-def crash_after_paying(player, batch):
-    accounts.deposit(player, batch.desk, 1000)
+def crash_after_paying(player, work):
+    accounts.deposit(player, work.signer, 1000)
     raise ZeroDivisionError
 
 
-def repeat_a_seq(player, batch):
+def repeat_a_seq(player, work):
     player.seq = 0
-    return accounts.deposit(player, batch.desk, 1000)
+    return accounts.deposit(player, work.signer, 1000)
 
 
 @pytest.mark.parametrize(
@@ -50,7 +53,11 @@ def repeat_a_seq(player, batch):
 )
 def test_one_bad_command_fails_alone_and_changes_nothing(run, bad, code):
     async def scenario(service):
-        batch = [commands.deposit(ASKER, 1), Command("p", bad), commands.deposit(ASKER, 2)]
+        batch = [
+            commands.deposit(FOR_P, 1),
+            Command(OPERATOR, "p", bad),
+            commands.deposit(FOR_P, 2),
+        ]
         answers = await asyncio.gather(*map(service.writer.submit, batch), return_exceptions=True)
         assert [getattr(answer, "code", None) for answer in answers] == [None, code, None]
         player = await service.history.player("p")
@@ -61,18 +68,18 @@ def test_one_bad_command_fails_alone_and_changes_nothing(run, bad, code):
 
 def test_no_answer_leaves_before_the_commit_and_a_caller_who_leaves_cancels_none(run):
     async def scenario(service):
-        database, at_commit, go_on = service.pit.database, asyncio.Event(), asyncio.Event()
+        database, at_commit, go_on = service.store.database, asyncio.Event(), asyncio.Event()
         write = database.write
 
         @asynccontextmanager
-        async def slow_write():
+        async def slow_write(alone):
             async with write() as session:
                 yield session
                 at_commit.set()
                 await go_on.wait()
 
         database.write = slow_write
-        batch = [commands.deposit(ASKER, 5), commands.withdraw(ASKER, 9)]
+        batch = [commands.deposit(FOR_P, 5), commands.withdraw(FOR_P, 9)]
         paid, refused = (asyncio.create_task(service.writer.submit(c)) for c in batch)
         await at_commit.wait()
         assert (await service.history.player("p")).balance == 0
@@ -90,7 +97,7 @@ def test_a_spent_chain_gives_way_to_the_one_committed_ahead(run, monkeypatch):
     monkeypatch.setattr(rounds, "CHAIN_LENGTH", 2)
 
     async def scenario(service):
-        spun = [await service.croupier.spin("european", number) for number in range(1, 6)]
+        spun = [await service.scheduler.spin("european", number) for number in range(1, 6)]
         assert [round.chain.first_round for round in spun] == [1, 1, 3, 3, 5]
         assert {round.chain.salt_source for round in spun} == {"server"}
         assert spun[1].commitment == spun[0].server_seed

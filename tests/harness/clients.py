@@ -11,7 +11,7 @@ from tests.harness.rulebook import sha256
 from tests.harness.server import SECRET
 from tests.harness.story import sign
 from thirtysix import AsyncClient, Client
-from thirtysix.fairness.vault import Vault
+from thirtysix.receipts.secrets import Secrets
 
 
 class Awaited:
@@ -93,6 +93,6 @@ class GoBetween:
             self.forge(forged)
             if seq - 1 in self.told:
                 forged["prev"] = sha256(self.told[seq - 1])
-            self.told[seq] = item["receipt"] if forged == true else sign(forged, Vault(SECRET))
+            self.told[seq] = item["receipt"] if forged == true else sign(forged, Secrets(SECRET))
         if self.told[seq] != item["receipt"]:
             item |= payload_of(self.told[seq]) | {"receipt": self.told[seq]}

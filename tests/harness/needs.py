@@ -1,4 +1,4 @@
-"""Things that a machine may lack. CI must have them all."""
+"""Things that a machine may lack. CI must have all that it can install."""
 
 import json
 import os
@@ -20,9 +20,11 @@ def need(found, reason):
 
 def outside_cases(name):
     """Vectors from other people's verifiers, which are kept outside the project."""
-    path = ROOT.parent / "shared" / "cases" / name
-    need(path.exists(), f"the outside test vectors ({name}) are not on this machine")
-    return json.loads(path.read_text(encoding="utf-8"))
+    folder = ROOT.parent / "shared"
+    # Not `need`: a stranger's CI has no such folder. Where there is one, a missing file fails.
+    if not folder.is_dir():
+        pytest.skip(f"the outside test vectors ({name}) are not on this machine")
+    return json.loads((folder / "cases" / name).read_text(encoding="utf-8"))
 
 
 def chromium():

@@ -5,7 +5,7 @@ import uuid
 
 from tests.harness.rulebook import pocket_of, sha256
 from tests.harness.server import SECRET, bearer, sql
-from thirtysix.fairness.vault import Vault
+from thirtysix.receipts.secrets import Secrets
 
 
 def bets(stakes):
@@ -83,7 +83,7 @@ class Punter:
         """Rotate so that the next spins (three at most) give these pockets."""
         query = f"SELECT next_seed_id FROM players WHERE id = '{self.id}'"
         [(seed_id,)] = sql(self.server.store, query)
-        seed = Vault(SECRET).server_seed(seed_id)
+        seed = Secrets(SECRET).server_seed(seed_id)
         self.rotate(_client_seed([seed] * len(pockets), 1, pockets, size))
 
 
@@ -101,7 +101,7 @@ def rig_rounds(server, table, *pockets, size=37):
     """Spin off the current round, and open a chain whose first rounds give these pockets."""
     query = f"SELECT seed_id, length FROM chains WHERE table_id = '{table}' ORDER BY number DESC"
     seed_id, length = sql(server.store, query)[0]
-    links = [Vault(SECRET).server_seed(seed_id)]
+    links = [Secrets(SECRET).server_seed(seed_id)]
     for _ in range(length):
         links.append(sha256(links[-1]))
     commitment, *seeds = reversed(links)

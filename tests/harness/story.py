@@ -5,19 +5,19 @@ import json
 from dataclasses import replace
 
 from tests.harness.rulebook import pocket_of, sha256
-from thirtysix.fairness.vault import Vault
 from thirtysix.house import accounts, protection, seeds, slips
-from thirtysix.house.entries import Desk
-from thirtysix.house.floor import Floor
+from thirtysix.house.entries import EntrySigner
 from thirtysix.house.player import Player
 from thirtysix.house.rounds import Chain, Round
 from thirtysix.house.spin import Wager, spin
+from thirtysix.house.table_set import TableSet
+from thirtysix.receipts.secrets import Secrets
 from thirtysix.rules.tables import BUILT_IN, Table
 
-VAULT = Vault("the secret of an honest house, at least 32 long")
-OTHER_VAULT = Vault("the secret of quite another house, as long")
+VAULT = Secrets("the secret of an honest house, at least 32 long")
+OTHER_VAULT = Secrets("the secret of quite another house, as long")
 TABLES = BUILT_IN | {"half-back": Table(zero_rule="half-back"), "mean": Table(pays={"n": 35})}
-FLOOR = Floor(1, TABLES, frozenset())
+FLOOR = TableSet(1, TABLES, frozenset())
 CHAIN_LENGTH = 12
 
 
@@ -32,45 +32,47 @@ def _first(fits):
 class Story:
     """`payloads` are the entries so far. An action given a `name` can be found again by it."""
 
-    def __init__(self, player="ada", demo=False, vault=VAULT):
-        self.vault = vault
-        self.desk = Desk(vault, demo, 1_800_000_000_000)
+    def __init__(self, player="ada", demo=False, secrets=VAULT):
+        self.secrets = secrets
+        self.signer = EntrySigner(secrets, demo, 1_800_000_000_000)
         self.player = Player(player, "EUR", "epoch")
         self.payloads = []
         self.names = {}
         self._serial = itertools.count()
         self._seats = {}
-        self._add(accounts.create(self.player, self.desk, self._fresh(), 50_000 * demo), "created")
+        self._add(
+            accounts.create(self.player, self.signer, self._fresh(), 50_000 * demo), "created"
+        )
 
     def deposit(self, amount, name=None):
-        self._add(accounts.deposit(self.player, self.desk, amount), name)
+        self._add(accounts.deposit(self.player, self.signer, amount), name)
 
     def withdraw(self, amount, name=None):
-        self._add(accounts.withdraw(self.player, self.desk, amount), name)
+        self._add(accounts.withdraw(self.player, self.signer, amount), name)
 
     def limit(self, name=None, **limits):
-        self._add(protection.set_limits(self.player, self.desk, limits, "player"), name)
+        self._add(protection.set_limits(self.player, self.signer, limits, "player"), name)
 
     def spin(self, table, stakes, name=None):
-        self._add(spin(self.player, self.desk, FLOOR, Wager(table, _bets(stakes))), name)
+        self._add(spin(self.player, self.signer, FLOOR, Wager(table, _bets(stakes))), name)
 
     def rotate(self, *pockets, size=37, by="player", name=None):
         """Rotate so that the next spins give these pockets."""
-        seed = self.vault.server_seed(self.player.next_seed_id)
+        seed = self.secrets.server_seed(self.player.next_seed_id)
 
         def fits(text):
             return all(pocket_of(seed, f"é{text}", n, size) == p for n, p in enumerate(pockets, 1))
 
-        entry = seeds.rotate(self.player, self.desk, f"é{_first(fits)}", by, self._seed_id())
+        entry = seeds.rotate(self.player, self.signer, f"é{_first(fits)}", by, self._seed_id())
         self._add(entry, name)
 
     def reseed(self, name=None):
-        self._add(seeds.reseed(self.player, self.desk, self._fresh(), "later"), name)
+        self._add(seeds.reseed(self.player, self.signer, self._fresh(), "later"), name)
 
     def chain(self, table, first, pockets, source="a beacon"):
         """A new chain's rounds by number. `pockets` has those that some of them must give."""
         seed_id = self._seed_id()
-        links = [self.vault.server_seed(seed_id)]
+        links = [self.secrets.server_seed(seed_id)]
         for _ in range(CHAIN_LENGTH):
             links.insert(0, sha256(links[0]))
         salt = _first(
@@ -84,28 +86,28 @@ class Story:
 
     def place(self, round, stakes, name=None):
         seat = self._seat(round)
-        entry, seat[:] = slips.place(self.player, self.desk, FLOOR, round, seat, _bets(stakes))
+        entry, seat[:] = slips.place(self.player, self.signer, FLOOR, round, seat, _bets(stakes))
         self._add(entry, name)
 
     def cancel_last(self, round, name=None):
         seat = self._seat(round)
-        entry, seat[:] = slips.cancel(self.player, self.desk, round, seat, seat[-1]["id"])
+        entry, seat[:] = slips.cancel(self.player, self.signer, round, seat, seat[-1]["id"])
         self._add(entry, name)
 
     def settle(self, round, name=None, **settings):
         round = replace(round, settings=Table(**settings)) if settings else round
-        closed = round.close(self.vault)
-        self._add(slips.settle_seat(self.player, self.desk, closed, self._seat(round)), name)
+        closed = round.close(self.secrets)
+        self._add(slips.settle_seat(self.player, self.signer, closed, self._seat(round)), name)
 
     def refund(self, table, round=None, name=None):
         number, seat = (round.number, self._seat(round)) if round else (None, ())
-        self._add(slips.refund(self.player, self.desk, table, number, seat, "reseed"), name)
+        self._add(slips.refund(self.player, self.signer, table, number, seat, "reseed"), name)
 
     def _seat(self, round):
         return self._seats.setdefault((round.table, round.number), [])
 
     def _seed_id(self):
-        return self.vault.seed_id(f"{self.player.id}/{next(self._serial)}".encode())
+        return self.secrets.seed_id(f"{self.player.id}/{next(self._serial)}".encode())
 
     def _fresh(self):
         return seeds.FreshSeeds(self._seed_id(), self._seed_id(), "the-house-chose-this")
@@ -115,7 +117,7 @@ class Story:
         self.names[name] = entry.seq
 
 
-def receipts_of(payloads, vault=VAULT, **end):
+def receipts_of(payloads, secrets=VAULT, **end):
     """Sign these, each linked to the one before, and add the end receipt."""
     last = payloads[-1]
     shared = ("v", "player", "currency", "balance", "created_at", "demo")
@@ -124,19 +126,19 @@ def receipts_of(payloads, vault=VAULT, **end):
     receipts = []
     for payload in [*payloads, closing]:
         prev = sha256(receipts[-1]) if receipts else None
-        receipts.append(sign(payload | {"prev": prev}, vault))
+        receipts.append(sign(payload | {"prev": prev}, secrets))
     return receipts
 
 
-def sign(payload, vault=VAULT):
+def sign(payload, secrets=VAULT):
     text = json.dumps(payload, separators=(",", ":"), ensure_ascii=False)
-    return vault.signer.sign(text.encode())[1].decode()
+    return secrets.signing_key.sign(text.encode())[1].decode()
 
 
-def key_set(vault=VAULT):
-    return {"keys": [vault.signer.public_key.jwk]}
+def key_set(secrets=VAULT):
+    return {"keys": [secrets.signing_key.public_key.jwk]}
 
 
-def proof_file(receipts, vault=VAULT):
-    lines = [{"format": 1, **key_set(vault)}, *({"receipt": receipt} for receipt in receipts)]
+def proof_file(receipts, secrets=VAULT):
+    lines = [{"format": 1, **key_set(secrets)}, *({"receipt": receipt} for receipt in receipts)]
     return "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines).encode()

@@ -8,15 +8,15 @@ from sqlalchemy import CheckConstraint, NullPool, create_engine, inspect
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from tests.harness.server import SECRET, sql, store_flags, thirtysix
-from thirtysix.engine.opening import open_pit
+from thirtysix.engine.open_store import open_store
 from thirtysix.store.database import StoreError
 from thirtysix.store.schema import metadata
 
 
-def open_store(store, times=1, **options):
+def set_up(store, times=1, **options):
     async def once():
         location = store / "thirtysix.db" if isinstance(store, Path) else store
-        async with open_pit(location, SECRET, **options):
+        async with open_store(location, SECRET, **options):
             pass
 
     async def run():
@@ -49,7 +49,7 @@ def test_the_migrations_make_the_schema_that_queries_are_written_for(store):
             checks = {c.name for c in table.constraints if isinstance(c, CheckConstraint)}
             assert {check["name"] for check in found.get_check_constraints(name)} == checks
 
-    open_store(store, demo=False)
+    set_up(store, demo=False)
     on_connection(store, compare)
 
 
@@ -60,25 +60,25 @@ def test_a_store_from_a_newer_release_is_refused_untouched(store):
         names = [*metadata.tables, "alembic_version"]
         return [sql(store, f"SELECT xmin::text, * FROM {name}") for name in names]
 
-    open_store(store, demo=False)
+    set_up(store, demo=False)
     sql(store, "UPDATE alembic_version SET version_num = '9999'")
     before = contents()
     refused = thirtysix("serve", "--port", 0, *store_flags(store))
     assert refused.returncode == 2
     assert "from a newer release" in refused.stderr
     with pytest.raises(StoreError, match="from a newer release"):
-        open_store(store, upgrade=True)
+        set_up(store, upgrade=True)
     assert contents() == before
 
 
 def test_only_serve_sets_up_an_empty_database(cluster):
     url = cluster.new_database()
     with pytest.raises(StoreError, match="not a thirtysix store"):
-        open_store(url, upgrade=True)
+        set_up(url, upgrade=True)
     assert sql(url, "SELECT * FROM pg_tables WHERE schemaname = 'public'") == []
 
 
 def test_starts_at_the_same_moment_set_a_store_up_once(cluster):
     url = cluster.new_database()
-    open_store(url, times=6, demo=False)
+    set_up(url, times=6, demo=False)
     assert len(sql(url, "SELECT * FROM alembic_version, store")) == 1

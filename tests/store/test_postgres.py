@@ -5,18 +5,19 @@ import pytest
 from tests.harness.postgres import run_sql
 from tests.harness.relay import Relay
 from tests.harness.server import SECRET
-from thirtysix.engine.floor import publish
-from thirtysix.engine.opening import open_pit
+from thirtysix.engine.admin.tables import publish
+from thirtysix.engine.open_store import open_store
+from thirtysix.rules.refusals import Unavailable
 from thirtysix.rules.tables import BUILT_IN
 from thirtysix.store import identity, postgres, tables
-from thirtysix.store.database import StoreError, Unavailable
+from thirtysix.store.database import StoreError
 
 
 @pytest.fixture(scope="module")
 def url(cluster):
     async def set_up(url):
-        async with open_pit(url, SECRET, demo=False) as pit:
-            await publish(pit, BUILT_IN)
+        async with open_store(url, SECRET, demo=False) as opened:
+            await publish(opened, BUILT_IN)
         return url
 
     return asyncio.run(set_up(cluster.new_database()))
@@ -27,20 +28,20 @@ def test_a_connection_that_goes_silent_is_given_up_and_replaced(url, monkeypatch
     monkeypatch.setattr(postgres, "_STATEMENT_SECONDS", 1)
     monkeypatch.setattr(postgres._connect, "__defaults__", (1,))
 
-    async def use(pit, midway=lambda: None):
+    async def use(opened, midway=lambda: None):
         if not writing:
             midway()
-            return await identity.pulse(pit.database.reader)
-        async with pit.database.write() as session:
+            return await identity.version_and_time(opened.database.reader)
+        async with opened.database.write() as session:
             midway()
-            return await identity.pulse(session)
+            return await identity.version_and_time(session)
 
     async def run(relay):
-        async with open_pit(relay.url, SECRET) as pit:
-            stuck = asyncio.create_task(use(pit, relay.freeze))
+        async with open_store(relay.url, SECRET) as opened:
+            stuck = asyncio.create_task(use(opened, relay.freeze))
             await asyncio.wait([stuck], timeout=20)
             assert isinstance(stuck.exception(), Unavailable)
-            assert await use(pit)
+            assert await use(opened)
 
     with Relay(url) as relay:
         asyncio.run(run(relay))
@@ -50,8 +51,8 @@ def test_slips_that_keep_coming_cannot_keep_a_round_from_closing(url):
     """PostgreSQL lets a new FOR SHARE overtake a waiting FOR UPDATE, so row locks will not do."""
     order = []
 
-    async def take(pit, name, shared):
-        async with pit.database.write() as session:
+    async def take(opened, name, shared):
+        async with opened.database.write() as session:
             await tables.lock(session, "european", shared)
             order.append(name)
 
@@ -63,9 +64,9 @@ def test_slips_that_keep_coming_cannot_keep_a_round_from_closing(url):
 
     async def run():
         async with (
-            open_pit(url, SECRET) as first,
-            open_pit(url, SECRET) as second,
-            open_pit(url, SECRET) as third,
+            open_store(url, SECRET) as first,
+            open_store(url, SECRET) as second,
+            open_store(url, SECRET) as third,
         ):
             async with first.database.write() as session:
                 await tables.lock(session, "european", shared=True)
@@ -81,7 +82,7 @@ def test_slips_that_keep_coming_cannot_keep_a_round_from_closing(url):
 def test_no_part_of_a_password_is_in_an_error(cluster, password):
     async def run():
         address = f"127.0.0.1:{password}@127.0.0.1:{cluster.port}"
-        async with open_pit(f"postgresql://{address}/absent", SECRET):
+        async with open_store(f"postgresql://{address}/absent", SECRET):
             pass
 
     with pytest.raises(StoreError) as error:

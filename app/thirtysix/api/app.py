@@ -21,12 +21,11 @@ from starlette.types import ASGIApp
 from thirtysix.api import pages
 from thirtysix.api.config import Config
 from thirtysix.api.context import Context
-from thirtysix.api.cors import Cors
-from thirtysix.api.edge import Edge
-from thirtysix.api.express import ExpressSpins
+from thirtysix.api.http.cors import Cors
+from thirtysix.api.http.middleware import Middleware
+from thirtysix.api.http.rate import RateLimit
 from thirtysix.api.openapi import document
 from thirtysix.api.problems import internal_problem, invalid, problem
-from thirtysix.api.rate import RateLimit
 from thirtysix.api.routes import (
     events,
     fairness,
@@ -39,6 +38,7 @@ from thirtysix.api.routes import (
     spins,
     tables,
 )
+from thirtysix.api.spin_route import SpinRoute
 from thirtysix.api.tokens import Tokens
 from thirtysix.engine.service import running
 from thirtysix.rules.refusals import Code, Refusal
@@ -69,7 +69,7 @@ def build_app(config: Config) -> ASGIApp:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         async with running(config.location, config.secret) as service:
-            tokens = Tokens(service.pit.vault.token_key, config.operator_key)
+            tokens = Tokens(service.store.secrets.token_key, config.operator_key)
             app.state.context = Context(service, tokens, RateLimit(config.public_rate))
             _on_stop_signal(service.drain)
             # What start-up made is here to stay, and scanning it again would show in the p99.
@@ -80,7 +80,7 @@ def build_app(config: Config) -> ASGIApp:
 
     api = build_api()
     api.router.lifespan_context = lifespan
-    app: ASGIApp = Edge(ExpressSpins(api))
+    app: ASGIApp = Middleware(SpinRoute(api))
     return Cors(app, config.cors_origins) if config.cors_origins else app
 
 

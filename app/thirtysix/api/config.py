@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from thirtysix.store.database import Location
+from thirtysix.engine.open_store import Location
 
 
 @dataclass(frozen=True)

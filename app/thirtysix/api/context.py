@@ -6,11 +6,12 @@ from typing import Annotated, Any
 import orjson
 from fastapi import Depends, Header, Path, Request, Response
 
-from thirtysix.api.bodies import content_hash, idempotency_key
-from thirtysix.api.rate import RateLimit
+from thirtysix.api.http.bodies import content_hash, idempotency_key
+from thirtysix.api.http.rate import RateLimit
 from thirtysix.api.tokens import Tokens
 from thirtysix.engine.batch import Reply
-from thirtysix.engine.commands import Asker
+from thirtysix.engine.caller import Caller
+from thirtysix.engine.commands import Envelope
 from thirtysix.engine.service import Service
 from thirtysix.rules.bets import MAX_MONEY
 
@@ -36,11 +37,10 @@ async def _service(request: Request) -> Service:
 
 
 async def _table(request: Request, table: Annotated[str, Path(examples=["european"])]) -> str:
-    pit = context_of(request).service.pit
-    if table not in pit.floor.tables:
+    store = context_of(request).service.store
+    if table not in store.table_set.tables:
         # Another replica may have added it since this one last looked.
-        _, floor = await pit.look(pit.database.reader)
-        floor.table(table)
+        (await store.load_tables()).table(table)
     return table
 
 
@@ -58,12 +58,18 @@ IdempotencyKey = Annotated[
 ]
 
 
-async def asker(request: Request, player: str, key: str | None) -> Asker:
+def caller_of(request: Request) -> Caller:
+    caller: Caller = request.state.caller
+    return caller
+
+
+async def envelope(request: Request, player: str, key: str | None) -> Envelope:
     """Call once the body's form has been checked."""
-    token_epoch = request.state.bearer.token_epoch
     if key is None:
-        return Asker(player, token_epoch)
-    return Asker(player, token_epoch, idempotency_key(key), content_hash(await request.json()))
+        return Envelope(caller_of(request), player)
+    return Envelope(
+        caller_of(request), player, idempotency_key(key), content_hash(await request.json())
+    )
 
 
 def json(content: Any, status: int = 200, headers: dict[str, str] | None = None) -> Response:

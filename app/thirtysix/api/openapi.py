@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 
-from thirtysix.api.access import Access
+from thirtysix.api.auth import Access
 from thirtysix.api.problems import MEDIA_TYPE, PROBLEMS, problem_body
 from thirtysix.replies import Problem
 from thirtysix.rules.refusals import Code, Refusal

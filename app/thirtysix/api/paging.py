@@ -7,7 +7,7 @@ from typing import Annotated, TypeVar
 from fastapi import Depends, Query, Response
 
 from thirtysix.api.context import json
-from thirtysix.store.rounds import NEWEST
+from thirtysix.rules.bets import MAX_MONEY
 
 _Row = TypeVar("_Row")
 
@@ -25,7 +25,7 @@ class Paging:
 
     @property
     def beyond(self) -> int:
-        return NEWEST if self.cursor is None else int(self.cursor.removeprefix("a"))
+        return MAX_MONEY if self.cursor is None else int(self.cursor.removeprefix("a"))
 
     @property
     def fetch(self) -> int:

@@ -18,8 +18,8 @@ from pydantic import (
 )
 from typing_extensions import TypedDict
 
-from thirtysix.fairness.draw import Scheme
 from thirtysix.house.player import PLAYER_ID
+from thirtysix.receipts.draw import Scheme
 from thirtysix.rules.bets import MAX_MONEY
 from thirtysix.rules.kinds import KINDS
 from thirtysix.rules.settlement import Rules, ZeroRule

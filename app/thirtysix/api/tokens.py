@@ -3,22 +3,12 @@
 import hmac
 import time
 from base64 import urlsafe_b64decode
-from typing import NamedTuple
 
-from thirtysix.fairness.receipts import base64url
+from thirtysix.engine.caller import OPERATOR, Caller
 from thirtysix.house.entries import rfc3339
 from thirtysix.house.player import Player
+from thirtysix.receipts.signing import base64url
 from thirtysix.rules.refusals import Code, Refusal
-
-
-class Bearer(NamedTuple):
-    """Both are None for the operator. A token is good only while its epoch is the player's."""
-
-    player: str | None = None
-    token_epoch: str | None = None
-
-
-OPERATOR = Bearer()
 
 
 class Tokens:
@@ -32,7 +22,7 @@ class Tokens:
         token = claims + b"." + self._mac(claims)
         return {"token": token.decode(), "expires_at": rfc3339(expires)}
 
-    def bearer(self, authorization: bytes) -> Bearer:
+    def caller(self, authorization: bytes) -> Caller:
         scheme, _, token = authorization.partition(b" ")
         if scheme.lower() != b"bearer":
             detail = "send the operator key or a player's token as Authorization: Bearer <token>"
@@ -46,7 +36,7 @@ class Tokens:
         player, epoch, expires = urlsafe_b64decode(claims + b"==").decode().split(" ")
         if int(expires) <= time.time() * 1000:
             raise Refusal(Code.UNAUTHORIZED, "this token has expired: ask the operator for another")
-        return Bearer(player, epoch)
+        return Caller(player, "player", epoch)
 
     def _mac(self, claims: bytes) -> bytes:
         return base64url(hmac.digest(self._key, claims, "sha256"))

@@ -4,12 +4,14 @@ import typer
 
 from thirtysix.cli.audit import audit
 from thirtysix.cli.backup import backup, reseed, restore
+from thirtysix.cli.failure import Commands
 from thirtysix.cli.lab import lab
 from thirtysix.cli.serve import serve
 from thirtysix.cli.simulate import SimulateCommand, simulate
 from thirtysix.cli.verify import verify
 
 app = typer.Typer(
+    cls=Commands,
     help="Roulette settlement: keys in, one provably fair spin, money out.",
     no_args_is_help=True,
     add_completion=False,

@@ -1,9 +1,11 @@
 """How a command ends on a user's mistake: a message and exit status 2, with no traceback."""
 
-from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import typer
+from typer.core import TyperGroup
+
+from thirtysix.ops.failure import Failure
 
 
 def fail(message: str) -> NoReturn:
@@ -11,8 +13,9 @@ def fail(message: str) -> NoReturn:
     raise typer.Exit(2)
 
 
-def read_file(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        fail(f"cannot read {path}: {error.strerror}")
+class Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Failure as failure:
+            fail(str(failure))

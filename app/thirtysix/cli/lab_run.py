@@ -1,26 +1,26 @@
 """Feeding drawn or recorded pockets to the tests of randomness."""
 
 import os
-import secrets
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from secrets import token_bytes, token_hex
 
 import orjson
 import typer
 
-from thirtysix.cli.cores import Cores
 from thirtysix.cli.failure import fail
 from thirtysix.cli.progress import progress_bar
-from thirtysix.fairness.draw import draw
-from thirtysix.fairness.proof.lines import batches_of_lines
-from thirtysix.fairness.randomness import FEWEST_POCKETS, Sample
-from thirtysix.fairness.vault import Vault
+from thirtysix.ops.cores import Cores
+from thirtysix.receipts.draw import draw
+from thirtysix.receipts.secrets import Secrets
 from thirtysix.rules.bets import MAX_MONEY
 from thirtysix.rules.refusals import quoted
 from thirtysix.rules.wheels import WHEELS, WheelName
+from thirtysix.verify.proof_lines import batches_of_lines
+from thirtysix.verify.randomness import FEWEST_POCKETS, Sample
 
 _DRAWS_A_JOB = 20_000
 _BYTES_READ = 8
@@ -113,8 +113,8 @@ class Lab:
 
 def _new_server_seed() -> str:
     """Made as the service makes them, from a secret that is then thrown away."""
-    vault = Vault(secrets.token_hex(32))
-    return vault.server_seed(vault.seed_id(secrets.token_bytes(16)))
+    secrets = Secrets(token_hex(32))
+    return secrets.server_seed(secrets.seed_id(token_bytes(16)))
 
 
 def _draw_many(

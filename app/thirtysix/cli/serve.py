@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Exit, Option, echo
 
 from thirtysix.cli.options import Data, DatabaseUrl
 
@@ -22,8 +22,8 @@ def serve(
     demo: Annotated[bool, Option("--demo", help="Play money, for anyone who asks.")] = False,
 ) -> None:
     """Serve the API and the felt. Each flag is also a setting: --data is THIRTYSIX_DATA."""
-    from thirtysix.cli.server import run_server
-    from thirtysix.cli.settings import read_settings
+    from thirtysix.ops.server import run_server
+    from thirtysix.ops.settings import read_settings
 
     settings = read_settings(
         host=host,
@@ -34,4 +34,5 @@ def serve(
         workers=workers,
         demo=demo or None,
     )
-    run_server(settings)
+    if not run_server(settings, echo):
+        raise Exit(1)

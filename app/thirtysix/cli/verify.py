@@ -42,7 +42,7 @@ def verify(
         return
 
     from thirtysix.cli.verify_spin import check_spin
-    from thirtysix.fairness.verify import Claims
+    from thirtysix.verify.one_draw import Claims
 
     if keys or receipt:
         fail("--keys and --receipt go with a proof file")

@@ -11,17 +11,16 @@ from typing import BinaryIO
 import orjson
 import typer
 
-from thirtysix.cli.cores import Cores
-from thirtysix.cli.failure import fail, read_file
+from thirtysix.cli.failure import fail
 from thirtysix.cli.progress import progress_bar
-from thirtysix.fairness.proof.check import Report, check_proof
-from thirtysix.fairness.proof.flaws import Unreadable
-from thirtysix.fairness.proof.keyring import Keyring
-from thirtysix.fairness.proof.lines import decoded
+from thirtysix.ops.cores import Cores
+from thirtysix.ops.failure import read_text
+from thirtysix.receipts.flaws import Unreadable
+from thirtysix.receipts.keyring import Keyring
+from thirtysix.verify.proof import Report, check_proof
+from thirtysix.verify.seeds import SPOOL_BYTES
 
 _BLOCK = 256 * 1024
-# The claims of unrevealed spins move to disk past this size, which is 29,000 of them.
-SPOOL_BYTES = 256 * 1024
 
 # What a reader should weigh, by its name in the tally. Each is shown only where there is some.
 _CAUTIONS = {
@@ -60,14 +59,14 @@ def verify_proof(path: Path, keys_file: Path | None, kept: list[str], as_json: b
 def _read_kept(text: str) -> bytes:
     """The receipt itself, or a file of it. A receipt is longer than any file's name can be."""
     if os.path.isfile(text):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
-        text = "".join(decoded([read_file(Path(text))]))
+        text = read_text(Path(text))
     # A receipt holds no space or quote, so any came with the paste.
     return "".join(text.split()).strip("\"'").encode(errors="replace")
 
 
 def _read_keys(path: Path) -> Keyring:
     try:
-        return Keyring.read(orjson.loads("".join(decoded([read_file(path)]))))
+        return Keyring.read(orjson.loads(read_text(path)))
     except orjson.JSONDecodeError:
         fail(f"--keys: {path} is not JSON: save the reply of /v1/signing-keys")
     except Unreadable as error:

@@ -6,12 +6,12 @@ import orjson
 import typer
 
 from thirtysix.cli.failure import fail
-from thirtysix.fairness.draw import Scheme
-from thirtysix.fairness.verify import Claims, verify_spin
+from thirtysix.receipts.draw import Scheme
 from thirtysix.rules.bets import MAX_MONEY
 from thirtysix.rules.refusals import quoted
 from thirtysix.rules.settlement import Rules
 from thirtysix.rules.wheels import AMERICAN, WHEELS
+from thirtysix.verify.one_draw import Claims, verify_spin
 
 
 def check_spin(

@@ -11,11 +11,11 @@ from thirtysix.client.errors import NotFound as NotFound
 from thirtysix.client.errors import OutcomeUnknown as OutcomeUnknown
 from thirtysix.client.errors import Refused as Refused
 from thirtysix.client.errors import Unavailable as Unavailable
-from thirtysix.client.flavours import Awaiting, Blocking
 from thirtysix.client.routes.accounts import AccountRoutes
 from thirtysix.client.routes.play import PlayRoutes
 from thirtysix.client.routes.service import ServiceRoutes
 from thirtysix.client.routes.tables import TableRoutes
+from thirtysix.client.sync_async import Awaiting, Blocking
 
 
 class Client(

@@ -7,19 +7,19 @@ import httpx
 import orjson
 
 from thirtysix.client.errors import Error
-from thirtysix.client.exchange import FIRST_PAUSE, Call, Exchange, read
 from thirtysix.client.steps import Emit, Pause, Read, Stream
+from thirtysix.client.transport import FIRST_PAUSE, Call, Transport, read
 from thirtysix.replies import Round, RoundEvent
 
 _LONGEST_EVENT = 2**20
 
 
 def follow(
-    exchange: Exchange, path: str, last_id: int | None, check: Callable[[Round], Round]
+    transport: Transport, path: str, last_id: int | None, check: Callable[[Round], Round]
 ) -> Stream[RoundEvent]:
     while True:
         headers = {} if last_id is None else {"Last-Event-ID": str(last_id)}
-        yield from exchange.send(Call("GET", path, headers=headers, stream=True))
+        yield from transport.send(Call("GET", path, headers=headers, stream=True))
         pending = b""
         while not isinstance(chunk := (yield Read()), httpx.RequestError | None):
             *blocks, pending = re.split(rb"\r?\n\r?\n", pending + chunk)

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from thirtysix.client.exchange import Json
-from thirtysix.client.witness import accusation
-from thirtysix.fairness.draw import draw
-from thirtysix.fairness.proof.examine import check_reveal
-from thirtysix.fairness.proof.flaws import Flaw, Reason, expect, shown
+from thirtysix.client.player_history import accusation
+from thirtysix.client.transport import Json
+from thirtysix.receipts.draw import draw
+from thirtysix.receipts.flaws import Flaw, Reason, expect, shown
 from thirtysix.replies import RevealedSeed, Round, Slip, Spin
 from thirtysix.rules.bets import RawBet, read_bets
 from thirtysix.rules.refusals import InvalidRequest
 from thirtysix.rules.wheels import WHEELS, Wheel
+from thirtysix.verify.one_receipt import check_reveal
 
 _WHEELS: dict[str, Wheel] = {str(name): wheel for name, wheel in WHEELS.items()}
 

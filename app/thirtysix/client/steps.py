@@ -1,6 +1,6 @@
 """The client's logic does no I/O: it is written as flows, generators that yield these steps.
 
-A flavour carries each step out, by blocking or by awaiting, and sends the answer back.
+A runner carries each step out, by blocking or by awaiting, and sends the answer back.
 """
 
 from collections.abc import Generator, Mapping

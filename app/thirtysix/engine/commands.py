@@ -1,105 +1,70 @@
-"""The house's actions as commands for the writer."""
+"""The house's actions on one player, as commands for the writer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from thirtysix.engine.batch import Batch, Command, RoundId
-from thirtysix.engine.pit import Pit
-from thirtysix.house import accounts, protection, seeds, slips
+from thirtysix.engine.batch import Command
+from thirtysix.engine.caller import Caller
+from thirtysix.engine.open_store import OpenStore, new_seed_id
+from thirtysix.engine.unit_of_work import UnitOfWork
+from thirtysix.house import accounts, protection, seeds
 from thirtysix.house.entries import Entry
-from thirtysix.house.player import Actor, Player
+from thirtysix.house.player import Player
 from thirtysix.house.spin import Wager
 from thirtysix.house.spin import spin as spin_wheel
-from thirtysix.rules.bets import RawBet
-from thirtysix.store.journal import Once, once_key
+from thirtysix.store.journal import DedupKey, dedup_key
 
 # Each of these has its own set of idempotency keys for each player.
 KEYED_ACTIONS = ("deposits", "withdrawals", "spins", "seeds", "slips", "limits")
 
 
-class Asker(NamedTuple):
-    """Who a request is for, who sent it, and how to know it again."""
+class Envelope(NamedTuple):
+    """Who sent a request, who it is for, and how to know it again."""
 
+    caller: Caller
     player: str
-    token_epoch: str | None = None
     idempotency_key: str | None = None
     request_hash: bytes | None = None
 
-    @property
-    def actor(self) -> Actor:
-        return "operator" if self.token_epoch is None else "player"
-
-    def once(self, action: str) -> Once | None:
-        if self.idempotency_key is None:
-            return None
-        return Once(once_key(self.player, action, self.idempotency_key), self.request_hash)
+    def command(self, action: str, decide: Callable[[Player, UnitOfWork], Entry]) -> Command:
+        caller, player, key, request_hash = self
+        dedup = None if key is None else DedupKey(dedup_key(player, action, key), request_hash)
+        return Command(caller, player, decide, dedup)
 
 
-def create(pit: Pit, newcomer: Player, play_money: int = 0) -> Command:
-    fresh = pit.fresh_seeds()
-    return Command(
-        newcomer.id,
-        lambda player, batch: accounts.create(player, batch.desk, fresh, play_money),
-        newcomer=newcomer,
+def create(store: OpenStore, caller: Caller, newcomer: Player, play_money: int = 0) -> Command:
+    def decide(player: Player, work: UnitOfWork) -> Entry:
+        return accounts.create(player, work.signer, store.fresh_seeds(), play_money)
+
+    return Command(caller, newcomer.id, decide, newcomer=newcomer)
+
+
+def deposit(envelope: Envelope, amount: int) -> Command:
+    return envelope.command("deposits", lambda p, work: accounts.deposit(p, work.signer, amount))
+
+
+def withdraw(envelope: Envelope, amount: int) -> Command:
+    return envelope.command(
+        "withdrawals", lambda p, work: accounts.withdraw(p, work.signer, amount)
     )
 
 
-def deposit(asker: Asker, amount: int) -> Command:
-    def decide(player: Player, batch: Batch) -> Entry:
-        return accounts.deposit(player, batch.desk, amount)
-
-    return Command(asker.player, decide, asker.token_epoch, asker.once("deposits"))
-
-
-def withdraw(asker: Asker, amount: int) -> Command:
-    def decide(player: Player, batch: Batch) -> Entry:
-        return accounts.withdraw(player, batch.desk, amount)
-
-    return Command(asker.player, decide, asker.token_epoch, asker.once("withdrawals"))
+def spin(envelope: Envelope, wager: Wager) -> Command:
+    return envelope.command(
+        "spins", lambda p, work: spin_wheel(p, work.signer, work.table_set, wager)
+    )
 
 
-def spin(asker: Asker, wager: Wager) -> Command:
-    def decide(player: Player, batch: Batch) -> Entry:
-        return spin_wheel(player, batch.desk, batch.floor, wager)
+def rotate(envelope: Envelope, client_seed: str) -> Command:
+    def decide(player: Player, work: UnitOfWork) -> Entry:
+        next_seed_id = new_seed_id(work.signer.secrets)
+        return seeds.rotate(player, work.signer, client_seed, envelope.caller.actor, next_seed_id)
 
-    return Command(asker.player, decide, asker.token_epoch, asker.once("spins"))
-
-
-def rotate(asker: Asker, client_seed: str, next_seed_id: str) -> Command:
-    def decide(player: Player, batch: Batch) -> Entry:
-        return seeds.rotate(player, batch.desk, client_seed, asker.actor, next_seed_id)
-
-    return Command(asker.player, decide, asker.token_epoch, asker.once("seeds"))
+    return envelope.command("seeds", decide)
 
 
-def set_limits(asker: Asker, changes: Mapping[str, int | None]) -> Command:
-    def decide(player: Player, batch: Batch) -> Entry:
-        return protection.set_limits(player, batch.desk, changes, asker.actor)
+def set_limits(envelope: Envelope, changes: Mapping[str, int | None]) -> Command:
+    def decide(player: Player, work: UnitOfWork) -> Entry:
+        return protection.set_limits(player, work.signer, changes, envelope.caller.actor)
 
-    return Command(asker.player, decide, asker.token_epoch, asker.once("limits"))
-
-
-def place(asker: Asker, round_id: RoundId, bets: Sequence[RawBet]) -> Command:
-    def decide(player: Player, batch: Batch) -> Entry:
-        batch.floor.table(round_id[0])
-        round, seat = batch.seat(round_id, player)
-        entry, seat = slips.place(player, batch.desk, batch.floor, round, seat, bets)
-        batch.reseat(round, player, seat)
-        return entry
-
-    return Command(asker.player, decide, asker.token_epoch, asker.once("slips"), round_id)
-
-
-def cancel(asker: Asker, round_id: RoundId, slip_id: str) -> Command:
-    def decide(player: Player, batch: Batch) -> Entry:
-        round, seat = batch.seat(round_id, player)
-        entry, seat = slips.cancel(player, batch.desk, round, seat, slip_id)
-        batch.reseat(round, player, seat)
-        return entry
-
-    once = Once(cancellation_key(asker.player, slip_id))
-    return Command(asker.player, decide, asker.token_epoch, once, round_id)
-
-
-def cancellation_key(player: str, slip_id: str) -> str:
-    return once_key(player, "cancellation", slip_id)
+    return envelope.command("limits", decide)

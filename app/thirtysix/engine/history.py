@@ -8,15 +8,18 @@ from typing import Any
 import orjson
 
 from thirtysix.engine.batch import Reply, no_player
-from thirtysix.engine.commands import KEYED_ACTIONS, cancellation_key
-from thirtysix.engine.dealing import outcome_key
-from thirtysix.engine.pit import Pit
-from thirtysix.fairness.receipts import PROOF_FORMAT
-from thirtysix.house.entries import Desk
+from thirtysix.engine.caller import Caller
+from thirtysix.engine.commands import KEYED_ACTIONS
+from thirtysix.engine.open_store import OpenStore
+from thirtysix.engine.rounds.lifecycle import outcome_key
+from thirtysix.engine.rounds.seating import cancellation_key
+from thirtysix.house.entries import EntrySigner
 from thirtysix.house.player import Player
+from thirtysix.receipts.signing import PROOF_FORMAT
 from thirtysix.rules.refusals import Code, Refusal, quoted
 from thirtysix.store import journal, players
-from thirtysix.store.journal import Listing, Stored, once_key
+from thirtysix.store.journal import Listing as Listing
+from thirtysix.store.journal import Stored, dedup_key
 
 _ENTRY_ID = re.compile(r"([1-9][0-9]{0,15})-[0-9a-f]{16}")
 _PROOF_STEP = 100
@@ -26,16 +29,20 @@ MAX_PAGE_BYTES = 2_000_000
 
 
 class History:
-    def __init__(self, pit: Pit) -> None:
-        self._pit = pit
-        self._reader = pit.database.reader
-        self._key = pit.vault.signer.public_key
+    def __init__(self, store: OpenStore) -> None:
+        self._store = store
+        self._reader = store.reader
+        self._key = store.secrets.signing_key.public_key
 
     async def player(self, player_id: str) -> Player:
         player = await players.find(self._reader, player_id)
         if player is None:
             raise no_player(player_id)
         return player
+
+    async def check_not_revoked(self, caller: Caller) -> None:
+        if caller.role == "player":
+            caller.check_not_revoked(await players.find(self._reader, caller.name))
 
     async def page(self, player: str, listing: Listing, beyond: int, limit: int) -> list[Stored]:
         return await journal.page(self._reader, player, listing, beyond, limit)
@@ -55,8 +62,8 @@ class History:
         return rows, False
 
     async def by_idempotency_key(self, player: str, key: str) -> list[Stored]:
-        keys = [once_key(player, action, key) for action in KEYED_ACTIONS]
-        return sorted((await journal.by_once_key(self._reader, keys)).values())
+        keys = [dedup_key(player, action, key) for action in KEYED_ACTIONS]
+        return sorted((await journal.by_dedup_key(self._reader, keys)).values())
 
     def json(self, stored: Stored) -> bytes:
         return Reply.of(stored, self._key).json()
@@ -77,7 +84,7 @@ class History:
             cancellation_key(player, slip_id),
             outcome_key(player, slip["table"], slip["round"]),
         ]
-        found = await journal.by_once_key(self._reader, keys)
+        found = await journal.by_dedup_key(self._reader, keys)
         stored = found.get(keys[0]) or found.get(keys[1])
         if stored is None:
             return slip
@@ -90,7 +97,7 @@ class History:
         del entry["held"], entry["amount"]
         return slip | entry | {"status": "refunded"}
 
-    async def proof(self, player: Player, desk: Desk) -> AsyncIterator[bytes]:
+    async def proof(self, player: Player, signer: EntrySigner) -> AsyncIterator[bytes]:
         """The proof file up to the player as given. Entries never change, so it needs no lock."""
         yield orjson.dumps({"format": PROOF_FORMAT, "keys": [self._key.jwk]}) + b"\n"
         line = b'{"receipt":"%b"}\n'
@@ -98,4 +105,4 @@ class History:
             page = await self.page(player.id, "oldest", done, min(_PROOF_STEP, player.seq - done))
             yield b"".join(line % self._key.receipt(e.payload, e.signature) for e in page)
             await asyncio.sleep(0)  # SQLite reads never yield, and spins must get their turn
-        yield line % desk.end_of_proof(player)
+        yield line % signer.end_of_proof(player)

@@ -15,8 +15,6 @@ from prometheus_client import (
 )
 from prometheus_client.multiprocess import MultiProcessCollector
 
-from thirtysix.house.entries import Entry
-
 disable_created_metrics()  # type: ignore[no-untyped-call]
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
@@ -36,8 +34,8 @@ LISTENERS = Gauge("thirtysix_event_listeners", "Open event streams.", multiproce
 ROUNDS = Counter("thirtysix_rounds", "Rounds settled.", ["table"])
 
 
-def count_entries(entries: Iterable[Entry]) -> None:
-    for (type, table), count in Tally((e.type, e.table) for e in entries).items():
+def count_entries(types_and_tables: Iterable[tuple[str, str | None]]) -> None:
+    for (type, table), count in Tally(types_and_tables).items():
         ENTRIES.labels(type, table or "").inc(count)
 
 

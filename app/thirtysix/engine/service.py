@@ -6,15 +6,14 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from thirtysix.engine.croupier import Croupier
-from thirtysix.engine.feed import Feed
 from thirtysix.engine.history import History
-from thirtysix.engine.opening import open_pit
-from thirtysix.engine.pit import Pit
+from thirtysix.engine.open_store import OpenStore, open_store
+from thirtysix.engine.rounds.events import EventStreams
+from thirtysix.engine.rounds.scheduler import Scheduler
 from thirtysix.engine.writer import Writer
-from thirtysix.rules.refusals import Refusal
+from thirtysix.rules.refusals import Refusal, Unavailable
 from thirtysix.store import identity
-from thirtysix.store.database import Location, Unavailable
+from thirtysix.store.database import Location
 
 log = logging.getLogger(__name__)
 
@@ -23,24 +22,28 @@ _PROBE_PATIENCE_SECONDS = 2
 
 
 class Service:
-    def __init__(self, pit: Pit) -> None:
-        news = asyncio.Event()
-        self.pit = pit
-        self.writer = Writer(pit, news)
-        self.croupier = Croupier(pit, news)
-        self.feed = Feed(pit.database.reader, news)
-        self.history = History(pit)
+    def __init__(self, store: OpenStore) -> None:
+        self.store = store
+        self.demo = store.demo
+        self.writer = Writer(store)
+        self.scheduler = Scheduler(store)
+        self.events = EventStreams(store.reader, store.news)
+        self.history = History(store)
         self.draining = False
         self._trouble: str | None = None
         self._probed_at = time.monotonic()
         self._probe = asyncio.create_task(self._can_commit())
+
+    @property
+    def pit(self) -> OpenStore:
+        return self.store
 
     def drain(self) -> None:
         """A stop is coming: turn unready and end the streams, but go on answering."""
         if not self.draining:
             log.info("stopping")
         self.draining = True
-        self.feed.close()
+        self.events.close()
 
     async def check_ready(self) -> None:
         """Ready means that a write has just been committed, and that another would be taken."""
@@ -55,7 +58,7 @@ class Service:
 
     async def _can_commit(self) -> bool:
         try:
-            async with self.pit.database.write() as session:
+            async with self.store.database.write() as session:
                 await identity.probe(session)
         except Refusal as error:
             # Anyone may ask /readyz, so the cause goes only to the log, and only when it is new.
@@ -70,15 +73,15 @@ class Service:
 
     async def stop(self) -> None:
         self.drain()
-        await asyncio.gather(self.writer.stop(), self.croupier.stop(), self.feed.stop())
+        await asyncio.gather(self.writer.stop(), self.scheduler.stop(), self.events.stop())
         await self._probe
 
 
 @asynccontextmanager
 async def running(location: Location, secret: str) -> AsyncIterator[Service]:
     """Run the engine on a store that is already set up."""
-    async with open_pit(location, secret) as pit:
-        service = Service(pit)
+    async with open_store(location, secret) as store:
+        service = Service(store)
         try:
             yield service
         finally:

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from thirtysix.engine import metrics
-from thirtysix.engine.batch import Batch, Command, Reply
-from thirtysix.engine.pit import Pit
-from thirtysix.rules.refusals import Code, Refusal
-from thirtysix.store.database import Rejected, Unavailable
+from thirtysix.engine.batch import Command, Reply, run_batch
+from thirtysix.engine.open_store import OpenStore
+from thirtysix.rules.refusals import Code, Refusal, Unavailable
+from thirtysix.store.database import Rejected
 
 log = logging.getLogger(__name__)
 
@@ -21,9 +21,8 @@ _Waiting: TypeAlias = tuple[Command, "asyncio.Future[Reply | Refusal]"]
 
 
 class Writer:
-    def __init__(self, pit: Pit, news: asyncio.Event) -> None:
-        self._pit = pit
-        self._news = news
+    def __init__(self, store: OpenStore) -> None:
+        self._store = store
         self._queue: list[_Waiting] = []
         self._wake = asyncio.Event()
         self._stopping = False
@@ -61,11 +60,10 @@ class Writer:
         began = time.perf_counter()
         answers: Sequence[Reply | Refusal]
         try:
-            async with self._pit.database.write() as session:
-                batch = Batch(session, *await self._pit.look(session))
+            async with self._store.unit_of_work() as work:
                 # As late as can be, so that all who arrived meanwhile share this commit.
                 taken, queue[:MAX_BATCH] = queue[:MAX_BATCH], []
-                answers = await batch.run([command for command, _ in taken])
+                answers = await run_batch(work, [command for command, _ in taken])
         except Exception as error:
             if isinstance(error, Rejected) and taken and not again:
                 # COMMIT was never sent, so it is safe to find the culprit by running each alone.
@@ -79,9 +77,6 @@ class Writer:
         else:
             metrics.BATCH_SECONDS.observe(time.perf_counter() - began)
             metrics.BATCH_COMMANDS.observe(len(taken))
-            metrics.count_entries(entry for entry, _ in batch.entries)
-            if batch.started:
-                self._news.set()
         metrics.QUEUED.set(len(self._queue))
         for (_, future), answer in zip(taken, answers, strict=True):
             # A caller that has gone away cancels its wait, never the commit.

@@ -1,28 +1,15 @@
 """Writing a journal entry: the ledger line, the history and the receipt in one."""
 
 from datetime import UTC, datetime, timedelta
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import orjson
 
-from thirtysix.fairness.receipts import PAYLOAD_VERSION, receipt_hash
-from thirtysix.fairness.vault import Vault
 from thirtysix.house.player import Player
+from thirtysix.receipts import payloads
+from thirtysix.receipts.secrets import Secrets
+from thirtysix.receipts.signing import PAYLOAD_VERSION, receipt_hash
 from thirtysix.rules.bets import MAX_MONEY
-
-EntryType: TypeAlias = Literal[
-    "created",
-    "deposit",
-    "withdrawal",
-    "spin",
-    "rotation",
-    "slip",
-    "cancellation",
-    "round",
-    "refund",
-    "reseed",
-    "limits",
-]
 
 DAY = 86_400_000
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -50,7 +37,7 @@ class Postings(NamedTuple):
 class Entry(NamedTuple):
     player: str
     seq: int
-    type: EntryType
+    type: str
     created_at: int
     table: str | None
     postings: Postings
@@ -62,31 +49,30 @@ class Entry(NamedTuple):
 NO_MONEY = Postings()
 
 
-class Desk:
-    """Signs entries, all at one moment."""
+class EntrySigner:
+    """Signs entries, all at one moment, and keeps them in `signed` for the unit of work."""
 
-    def __init__(self, vault: Vault, demo: bool, now: int) -> None:
-        self.vault = vault
+    def __init__(self, secrets: Secrets, demo: bool, now: int) -> None:
+        self.secrets = secrets
         self.demo = demo
         self.now = now
         self.day = now // DAY
         self.timestamp = rfc3339(now)
+        self.signed: list[Entry] = []
 
-    def enter(
-        self, player: Player, type: EntryType, fields: dict[str, Any], postings: Postings = NO_MONEY
-    ) -> Entry:
+    def enter(self, player: Player, body: payloads.Body, postings: Postings = NO_MONEY) -> Entry:
         """Move the player's money, and add the entry to their chain."""
-        balance = player.balance + postings.player
+        type, balance = body["type"], player.balance + postings.player
         if sum(postings) or not 0 <= balance <= MAX_MONEY:
             raise RuntimeError(f"a {type} entry would break the books")
         seq = player.seq + 1
-        content = {
+        content: dict[str, Any] = {
             "v": PAYLOAD_VERSION,
             "type": type,
             "player": player.id,
             "seq": seq,
             "currency": player.currency,
-            **fields,
+            **body,
             "change": postings.player,
             "balance": balance,
             "created_at": self.timestamp,
@@ -95,14 +81,16 @@ class Desk:
         if self.demo:
             content["demo"] = True
         payload = orjson.dumps(content)
-        signature, receipt = self.vault.signer.sign(payload)
+        signature, receipt = self.secrets.signing_key.sign(payload)
         player.balance, player.seq, player.prev = balance, seq, receipt_hash(receipt)
-        table = fields.get("table")
-        return Entry(player.id, seq, type, self.now, table, postings, payload, signature, receipt)
+        table = content.get("table")
+        entry = Entry(player.id, seq, type, self.now, table, postings, payload, signature, receipt)
+        self.signed.append(entry)
+        return entry
 
     def end_of_proof(self, player: Player) -> bytes:
         """The receipt that closes a proof file, so that a cut file shows."""
-        content = {
+        content: payloads.End = {
             "v": PAYLOAD_VERSION,
             "type": "end",
             "player": player.id,
@@ -114,7 +102,7 @@ class Desk:
         }
         if self.demo:
             content["demo"] = True
-        return self.vault.signer.sign(orjson.dumps(content))[1]
+        return self.secrets.signing_key.sign(orjson.dumps(content))[1]
 
 
 def next_id(player: Player) -> str:

@@ -4,7 +4,8 @@ from dataclasses import dataclass, fields
 from operator import attrgetter
 from typing import Literal, NamedTuple, TypeAlias, TypedDict
 
-from thirtysix.fairness.vault import Vault
+from thirtysix.receipts import payloads
+from thirtysix.receipts.secrets import Secrets
 from thirtysix.rules.bets import MAX_MONEY, Bet
 from thirtysix.rules.keys import parse_key
 from thirtysix.rules.refusals import Code, Refusal
@@ -56,10 +57,10 @@ class Player:
     def copy(self) -> "Player":
         return Player(*player_values(self))
 
-    def seed(self, vault: Vault) -> dict[str, object]:
+    def seed(self, secrets: Secrets) -> payloads.Seed:
         return {
-            "commitment": vault.commitment(self.seed_id),
-            "next_commitment": vault.commitment(self.next_seed_id),
+            "commitment": secrets.commitment(self.seed_id),
+            "next_commitment": secrets.commitment(self.next_seed_id),
             "client_seed": self.client_seed,
             "client_seed_source": self.client_seed_source,
             "next_nonce": self.next_nonce,

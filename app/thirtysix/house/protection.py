@@ -4,24 +4,31 @@ from collections.abc import Mapping
 from math import ceil
 from typing import cast
 
-from thirtysix.house.entries import DAY, Desk, Entry, rfc3339
+from thirtysix.house.entries import DAY, Entry, EntrySigner, rfc3339
 from thirtysix.house.player import Actor, Limits, Player
+from thirtysix.receipts import payloads
 from thirtysix.rules.refusals import Code, Refusal
 
 _HIGHER_IS_TIGHTER = ("min_interval_seconds", "excluded_until")
 
 
-def shown_limits(player: Player) -> dict[str, object]:
+def shown_limits(player: Player) -> payloads.PlayerLimits:
     limits = player.limits or {}
     until = limits.get("excluded_until")
-    shown: dict[str, object] = {name: limits.get(name) for name in Limits.__annotations__}
-    return shown | {"excluded_until": None if until is None else rfc3339(until)}
+    return {
+        "daily_loss": limits.get("daily_loss"),
+        "daily_stake": limits.get("daily_stake"),
+        "min_interval_seconds": limits.get("min_interval_seconds"),
+        "excluded_until": None if until is None else rfc3339(until),
+    }
 
 
-def set_limits(player: Player, desk: Desk, changes: Mapping[str, int | None], by: Actor) -> Entry:
+def set_limits(
+    player: Player, signer: EntrySigner, changes: Mapping[str, int | None], by: Actor
+) -> Entry:
     """None lifts a limit. Only the operator may loosen one."""
     limits = cast("dict[str, int | None]", {**(player.limits or {})})
-    if (limits.get("excluded_until") or 0) <= desk.now:
+    if (limits.get("excluded_until") or 0) <= signer.now:
         limits["excluded_until"] = None
     for name, new in changes.items():
         old = limits.get(name)
@@ -30,36 +37,36 @@ def set_limits(player: Player, desk: Desk, changes: Mapping[str, int | None], by
             raise Refusal(Code.FORBIDDEN, detail, limit=name)
         limits[name] = new
     player.limits = cast("Limits", {k: v for k, v in limits.items() if v is not None}) or None
-    return desk.enter(player, "limits", {"limits": shown_limits(player), "by": by})
+    return signer.enter(player, {"type": "limits", "limits": shown_limits(player), "by": by})
 
 
 def _looser(name: str, old: int, new: int | None) -> bool:
     return new is None or (new < old if name in _HIGHER_IS_TIGHTER else new > old)
 
 
-def check_not_excluded(player: Player, desk: Desk) -> None:
-    if player.limits and (until := player.limits.get("excluded_until", 0)) > desk.now:
+def check_not_excluded(player: Player, signer: EntrySigner) -> None:
+    if player.limits and (until := player.limits.get("excluded_until", 0)) > signer.now:
         detail = f"this player is excluded until {rfc3339(until)}; withdrawals stay open"
         raise Refusal(Code.PLAYER_EXCLUDED, detail, until=rfc3339(until))
 
 
-def count_stake(player: Player, desk: Desk, stake: int, paced: bool = True) -> None:
+def count_stake(player: Player, signer: EntrySigner, stake: int, paced: bool = True) -> None:
     """Check a stake against the player's limits, and count it as lost until it comes back.
 
     The whole stake must fit the loss limit, so that no refusal depends on the pocket.
     """
-    if desk.day > player.day:
-        player.day, player.day_staked, player.day_lost = desk.day, 0, 0
+    if signer.day > player.day:
+        player.day, player.day_staked, player.day_lost = signer.day, 0, 0
     if limits := player.limits:
-        check_not_excluded(player, desk)
-        _check_daily("daily_stake", limits.get("daily_stake"), player.day_staked, stake, desk)
-        _check_daily("daily_loss", limits.get("daily_loss"), player.day_lost, stake, desk)
+        check_not_excluded(player, signer)
+        _check_daily("daily_stake", limits.get("daily_stake"), player.day_staked, stake, signer)
+        _check_daily("daily_loss", limits.get("daily_loss"), player.day_lost, stake, signer)
         if paced and (interval := limits.get("min_interval_seconds")):
-            _check_pace(player.last_bet_at + 1000 * interval - desk.now)
+            _check_pace(player.last_bet_at + 1000 * interval - signer.now)
     # Past any limit that can be set, the figures stop short of the store's 64 bits.
     player.day_staked = min(player.day_staked + stake, 2**62)
     player.day_lost = min(player.day_lost + stake, 2**62)
-    player.last_bet_at = desk.now
+    player.last_bet_at = signer.now
 
 
 def count_return(player: Player, staked_on: int, payout: int, unstaked: int = 0) -> None:
@@ -69,9 +76,9 @@ def count_return(player: Player, staked_on: int, payout: int, unstaked: int = 0)
         player.day_staked -= unstaked
 
 
-def _check_daily(name: str, limit: int | None, used: int, stake: int, desk: Desk) -> None:
+def _check_daily(name: str, limit: int | None, used: int, stake: int, signer: EntrySigner) -> None:
     if limit is not None and used + stake > limit:
-        left, until = max(limit - used, 0), rfc3339((desk.day + 1) * DAY)
+        left, until = max(limit - used, 0), rfc3339((signer.day + 1) * DAY)
         detail = f"a stake of {stake} could pass {name} of {limit}: {left} is left until {until}"
         raise Refusal(Code.DAILY_LIMIT, detail, limit=name, allowed=left, until=until)
 

@@ -1,12 +1,13 @@
 """Shared rounds, and the hash chains that their seeds come from."""
 
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, cast
 
-from thirtysix.fairness.chains import earlier_link
-from thirtysix.fairness.draw import commit, draw
-from thirtysix.fairness.vault import Vault
 from thirtysix.house.entries import rfc3339
+from thirtysix.receipts import payloads
+from thirtysix.receipts.chains import earlier_link
+from thirtysix.receipts.draw import commit, draw
+from thirtysix.receipts.secrets import Secrets
 from thirtysix.rules.refusals import Code, Refusal
 from thirtysix.rules.tables import Table
 from thirtysix.rules.wheels import Pocket, color
@@ -35,15 +36,19 @@ class Chain(NamedTuple):
             "salt_source": self.salt_source,
         }
 
-    def links_after(self, round_number: int) -> int:
-        """How many rounds this chain can seed after that one."""
+    def started(self) -> payloads.Chain:
+        """As `shown`, once no field is null."""
         if self.first_round is None:
             raise RuntimeError("this chain has not started")
-        return self.first_round + self.length - 1 - round_number
+        return cast("payloads.Chain", self.shown())
+
+    def links_after(self, round_number: int) -> int:
+        """How many rounds this chain can seed after that one."""
+        return self.started()["first_round"] + self.length - 1 - round_number
 
 
-def new_chain(table: str, number: int, seed_id: str, vault: Vault) -> Chain:
-    commitment = earlier_link(vault.server_seed(seed_id), CHAIN_LENGTH)
+def new_chain(table: str, number: int, seed_id: str, secrets: Secrets) -> Chain:
+    commitment = earlier_link(secrets.server_seed(seed_id), CHAIN_LENGTH)
     return Chain(table, number, seed_id, commitment, CHAIN_LENGTH)
 
 
@@ -82,33 +87,34 @@ class Round:
             detail = f"round {self.number} at table {self.table} is closed to bets"
             raise Refusal(Code.ROUND_CLOSED, detail)
 
-    def close(self, vault: Vault) -> "Round":
-        seed = self._link(vault)
+    def close(self, secrets: Secrets) -> "Round":
+        seed = self._link(secrets)
         drawn = draw(seed, self.chain.salt or "", self.number, self.settings.rules.wheel)
         return replace(self, status="closed", server_seed=seed, pocket=drawn.pocket)
 
-    def void(self, vault: Vault) -> "Round":
+    def void(self, secrets: Secrets) -> "Round":
         # The seed is revealed all the same, so that anyone can see what the house was spared.
-        return replace(self, status="void", server_seed=self._link(vault))
+        return replace(self, status="void", server_seed=self._link(secrets))
 
-    def _link(self, vault: Vault) -> str:
-        last = vault.server_seed(self.chain.seed_id)
+    def _link(self, secrets: Secrets) -> str:
+        last = secrets.server_seed(self.chain.seed_id)
         link = earlier_link(last, self.chain.links_after(self.number))
         if commit(link) != self.commitment:
             raise RuntimeError("the chain does not lead to this round's commitment")
         return link
 
-    def terms(self, reveal: bool = False) -> dict[str, object]:
-        """What a slip is played under. The round and each of its entries carry the same."""
-        fairness = {
+    def fairness(self) -> payloads.Fairness:
+        return {
             "scheme": "hash-cursor",
             "commitment": self.commitment,
-            "client_seed": self.chain.salt,
+            "client_seed": self.chain.salt or "",
             "nonce": self.number,
         }
-        if reveal:
-            fairness["server_seed"] = self.server_seed
-        return {"rules": self.settings.rules.raw, "fairness": fairness, "chain": self.chain.shown()}
+
+    def revealed(self) -> payloads.RevealedFairness:
+        if self.server_seed is None:
+            raise RuntimeError("this round is still open")
+        return {**self.fairness(), "server_seed": self.server_seed}
 
     def shown(self) -> dict[str, object]:
         shown = {
@@ -118,7 +124,9 @@ class Round:
             "closes_at": None if self.closes_at is None else rfc3339(self.closes_at),
             "currency": self.settings.currency,
             "limits": self.settings.limits,
-            **self.terms(reveal=self.status in ("settled", "void")),
+            "rules": self.settings.rules.raw,
+            "fairness": self.revealed() if self.status in ("settled", "void") else self.fairness(),
+            "chain": self.chain.shown(),
         }
         if self.status == "settled" and self.pocket is not None:
             shown |= {"pocket": self.pocket, "color": color(self.pocket)}

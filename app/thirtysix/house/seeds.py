@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from thirtysix.fairness.draw import commit
-from thirtysix.house.entries import Desk, Entry
+from thirtysix.house.entries import Entry, EntrySigner
 from thirtysix.house.player import Actor, Player
+from thirtysix.receipts import payloads
+from thirtysix.receipts.draw import commit
 
 
 class FreshSeeds(NamedTuple):
@@ -13,19 +14,25 @@ class FreshSeeds(NamedTuple):
     client_seed: str
 
 
-def rotate(player: Player, desk: Desk, client_seed: str, by: Actor, next_seed_id: str) -> Entry:
+def rotate(
+    player: Player, signer: EntrySigner, client_seed: str, by: Actor, next_seed_id: str
+) -> Entry:
     """Reveal the active seed, and activate the one that was committed before `client_seed` came."""
-    revealed = _revealed(player, desk)
+    revealed = _revealed(player, signer)
     activate(player, FreshSeeds(player.next_seed_id, next_seed_id, client_seed), by)
-    return desk.enter(player, "rotation", {"revealed": revealed, "seed": player.seed(desk.vault)})
+    return signer.enter(
+        player, {"type": "rotation", "revealed": revealed, "seed": player.seed(signer.secrets)}
+    )
 
 
-def reseed(player: Player, desk: Desk, fresh: FreshSeeds, token_epoch: str) -> Entry:
+def reseed(player: Player, signer: EntrySigner, fresh: FreshSeeds, token_epoch: str) -> Entry:
     """Retire both seeds, whose results the player may have seen, and revoke the tokens."""
-    revealed = _revealed(player, desk)
+    revealed = _revealed(player, signer)
     activate(player, fresh, "server")
     player.token_epoch = token_epoch
-    return desk.enter(player, "reseed", {"revealed": revealed, "seed": player.seed(desk.vault)})
+    return signer.enter(
+        player, {"type": "reseed", "revealed": revealed, "seed": player.seed(signer.secrets)}
+    )
 
 
 def activate(player: Player, seeds: FreshSeeds, source: str) -> None:
@@ -34,8 +41,8 @@ def activate(player: Player, seeds: FreshSeeds, source: str) -> None:
     player.next_nonce = 1
 
 
-def _revealed(player: Player, desk: Desk) -> dict[str, object]:
-    server_seed = desk.vault.server_seed(player.seed_id)
+def _revealed(player: Player, signer: EntrySigner) -> payloads.Revealed:
+    server_seed = signer.secrets.server_seed(player.seed_id)
     return {
         "server_seed": server_seed,
         "commitment": commit(server_seed),

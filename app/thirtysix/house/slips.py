@@ -1,13 +1,14 @@
 """Slips in a shared round: placing, cancelling, settling and refunding."""
 
 from collections.abc import Sequence
-from typing import TypeAlias, TypedDict
+from typing import Literal, TypeAlias, TypedDict
 
-from thirtysix.house.entries import Desk, Entry, Postings, next_id
-from thirtysix.house.floor import Floor
+from thirtysix.house.entries import Entry, EntrySigner, Postings, next_id
 from thirtysix.house.player import Player
 from thirtysix.house.protection import count_return, count_stake
 from thirtysix.house.rounds import Round
+from thirtysix.house.table_set import TableSet
+from thirtysix.receipts import payloads
 from thirtysix.rules.bets import Bet, RawBet, added_up
 from thirtysix.rules.keys import parse_key
 from thirtysix.rules.settlement import payouts, settle
@@ -31,7 +32,12 @@ Seat: TypeAlias = Sequence[OpenSlip]
 
 
 def place(
-    player: Player, desk: Desk, floor: Floor, round: Round, seat: Seat, raw: Sequence[RawBet]
+    player: Player,
+    signer: EntrySigner,
+    table_set: TableSet,
+    round: Round,
+    seat: Seat,
+    raw: Sequence[RawBet],
 ) -> tuple[Entry, Seat]:
     table = round.settings
     bets = table.read_bets(raw)
@@ -40,35 +46,34 @@ def place(
     if len(together) > MAX_OPEN_BETS:
         raise above("max_open_bets", MAX_OPEN_BETS, f"{len(together)} bets in one round")
     table.check_maximums(added_up(together))
-    round.check_open(desk.now)
-    floor.check_not_paused(round.table)
+    round.check_open(signer.now)
+    table_set.check_not_paused(round.table)
     player.check_currency(round.table, table.currency)
     stake = sum(bet.stake for bet in bets)
-    count_stake(player, desk, stake, paced=not seat)
+    count_stake(player, signer, stake, paced=not seat)
     player.check_funds(stake)
     best = max(stake, *payouts(bets, table.rules).values())
     player.check_headroom(best - stake)
 
     slip = OpenSlip(
-        id=next_id(player), bets=[bet.raw() for bet in bets], stake=stake, best=best, day=desk.day
+        id=next_id(player), bets=[bet.raw() for bet in bets], stake=stake, best=best, day=signer.day
     )
     player.reserved += best
-    entry = desk.enter(player, "slip", _shown(slip, round, "open"), Postings(-stake, held=stake))
+    entry = signer.enter(player, _body("slip", slip, round), Postings(-stake, held=stake))
     return entry, [*seat, slip]
 
 
 def cancel(
-    player: Player, desk: Desk, round: Round, seat: Seat, slip_id: str
+    player: Player, signer: EntrySigner, round: Round, seat: Seat, slip_id: str
 ) -> tuple[Entry, Seat]:
-    round.check_open(desk.now)
+    round.check_open(signer.now)
     [slip] = [slip for slip in seat if slip["id"] == slip_id]
     stake = _take_back(player, slip)
-    fields = _shown(slip, round, "cancelled")
-    entry = desk.enter(player, "cancellation", fields, Postings(stake, held=-stake))
+    entry = signer.enter(player, _body("cancellation", slip, round), Postings(stake, held=-stake))
     return entry, [other for other in seat if other is not slip]
 
 
-def settle_seat(player: Player, desk: Desk, round: Round, seat: Seat) -> Entry | None:
+def settle_seat(player: Player, signer: EntrySigner, round: Round, seat: Seat) -> Entry | None:
     """Pay a player's slips and decide what the round before held. None if there is neither."""
     pocket, rules = round.pocket, round.settings.rules
     if pocket is None:
@@ -78,7 +83,7 @@ def settle_seat(player: Player, desk: Desk, round: Round, seat: Seat) -> Entry |
         return None
     freed = settle((), pocket, rules, held)
     stake, payout = 0, freed.payout
-    slips = []
+    slips: list[payloads.SettledSlip] = []
     imprisoned: list[Bet] = []
     for slip in seat:
         outcome = settle(_bets(slip, round), pocket, rules)
@@ -97,7 +102,8 @@ def settle_seat(player: Player, desk: Desk, round: Round, seat: Seat) -> Entry |
         count_return(player, slip["day"], outcome.payout)
     player.hold(round.table, round.number, added_up(imprisoned))
     into_held = sum(b.stake for b in imprisoned) - sum(b.stake for b in held) - stake
-    fields = {
+    body: payloads.RoundBody = {
+        "type": "round",
         "table": round.table,
         "round": round.number,
         "pocket": pocket,
@@ -106,29 +112,32 @@ def settle_seat(player: Player, desk: Desk, round: Round, seat: Seat) -> Entry |
         "released": freed.released,
         "stake": stake,
         "payout": payout,
-        **round.terms(reveal=True),
+        "rules": rules.raw,
+        "fairness": round.revealed(),
+        "chain": round.chain.started(),
     }
-    return desk.enter(player, "round", fields, Postings(payout, -payout - into_held, 0, into_held))
+    return signer.enter(player, body, Postings(payout, -payout - into_held, 0, into_held))
 
 
 def refund(
-    player: Player, desk: Desk, table: str, round_number: int | None, seat: Seat, reason: str
+    player: Player, signer: EntrySigner, table: str, number: int | None, seat: Seat, reason: str
 ) -> Entry | None:
     """Give back what a void round was to decide, or with no round, a private spin."""
-    placed_in = None if round_number is None else round_number - 1
+    placed_in = None if number is None else number - 1
     held = player.release(table, placed_in)
     if not seat and not held:
         return None
     amount = sum(_take_back(player, slip) for slip in seat) + sum(bet.stake for bet in held)
-    fields = {
+    body: payloads.RefundBody = {
+        "type": "refund",
         "table": table,
-        "round": round_number,
+        "round": number,
         "reason": reason,
         "slips": [{"id": slip["id"], "stake": slip["stake"]} for slip in seat],
         "held": [bet.raw() for bet in held],
         "amount": amount,
     }
-    return desk.enter(player, "refund", fields, Postings(amount, held=-amount))
+    return signer.enter(player, body, Postings(amount, held=-amount))
 
 
 def _bets(slip: OpenSlip, round: Round) -> list[Bet]:
@@ -142,13 +151,16 @@ def _take_back(player: Player, slip: OpenSlip) -> int:
     return slip["stake"]
 
 
-def _shown(slip: OpenSlip, round: Round, status: str) -> dict[str, object]:
+def _body(type: Literal["slip", "cancellation"], slip: OpenSlip, round: Round) -> payloads.SlipBody:
     return {
+        "type": type,
         "id": slip["id"],
-        "status": status,
+        "status": "open" if type == "slip" else "cancelled",
         "table": round.table,
         "round": round.number,
         "bets": slip["bets"],
         "stake": slip["stake"],
-        **round.terms(),
+        "rules": round.settings.rules.raw,
+        "fairness": round.fairness(),
+        "chain": round.chain.started(),
     }

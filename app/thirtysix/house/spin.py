@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from thirtysix.fairness.draw import commit, draw
-from thirtysix.house.entries import Desk, Entry, Postings, next_id
-from thirtysix.house.floor import Floor
+from thirtysix.house.entries import Entry, EntrySigner, Postings, next_id
 from thirtysix.house.player import Player
 from thirtysix.house.protection import count_return, count_stake
+from thirtysix.house.table_set import TableSet
+from thirtysix.receipts import payloads
+from thirtysix.receipts.draw import commit, draw
 from thirtysix.rules.bets import RawBet
 from thirtysix.rules.refusals import Code, Fault, InvalidRequest, Refusal
 from thirtysix.rules.settlement import payout_ceiling, payouts, settle
@@ -21,8 +22,8 @@ class Wager(NamedTuple):
     commitment: str | None = None
 
 
-def spin(player: Player, desk: Desk, floor: Floor, wager: Wager) -> Entry:
-    table = floor.table(wager.table)
+def spin(player: Player, signer: EntrySigner, table_set: TableSet, wager: Wager) -> Entry:
+    table = table_set.table(wager.table)
     rules = table.rules
     bets = table.read_bets(wager.bets)
     held = player.release(wager.table, None)
@@ -31,16 +32,16 @@ def spin(player: Player, desk: Desk, floor: Floor, wager: Wager) -> Entry:
         raise InvalidRequest([Fault("/bets", "too_short", detail)])
     table.check_minimum(bets)
     table.check_maximums(bets)
-    floor.check_not_paused(wager.table)
+    table_set.check_not_paused(wager.table)
     player.check_currency(wager.table, table.currency)
-    server_seed = desk.vault.server_seed(player.seed_id)
+    server_seed = signer.secrets.server_seed(player.seed_id)
     commitment, nonce = commit(server_seed), player.next_nonce
     if wager.nonce not in (None, nonce) or wager.commitment not in (None, commitment):
         detail = f"the next spin has nonce {nonce} under commitment {commitment}"
         raise Refusal(Code.SEED_CHANGED, detail)
     stake = sum([bet.stake for bet in bets])
     if stake:
-        count_stake(player, desk, stake)
+        count_stake(player, signer, stake)
     player.check_funds(stake)
     was_held = sum(bet.stake for bet in held) if held else 0
     if payout_ceiling(bets, rules) + was_held - stake > player.headroom():
@@ -52,13 +53,14 @@ def spin(player: Player, desk: Desk, floor: Floor, wager: Wager) -> Entry:
     player.next_nonce += 1
     # A freed stake may be from an earlier day, so as in a round it buys no room under a limit.
     freed = sum(bet["payout"] for bet in outcome.released) if held else 0
-    count_return(player, desk.day, outcome.payout - freed)
+    count_return(player, signer.day, outcome.payout - freed)
     into_prison = -was_held
     if outcome.imprisoned:
         player.hold(wager.table, None, outcome.imprisoned)
         into_prison += sum(bet.stake for bet in outcome.imprisoned)
     change = outcome.payout - stake
-    fields = {
+    body: payloads.SpinBody = {
+        "type": "spin",
         "id": next_id(player),
         "table": wager.table,
         "pocket": pocket,
@@ -75,6 +77,4 @@ def spin(player: Player, desk: Desk, floor: Floor, wager: Wager) -> Entry:
             "nonce": nonce,
         },
     }
-    return desk.enter(
-        player, "spin", fields, Postings(change, -change - into_prison, 0, into_prison)
-    )
+    return signer.enter(player, body, Postings(change, -change - into_prison, 0, into_prison))

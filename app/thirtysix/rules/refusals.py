@@ -66,6 +66,17 @@ class InvalidRequest(Refusal):
         self.faults = faults
 
 
+class Unavailable(Refusal):
+    def __init__(self, why: str = "the database is unavailable") -> None:
+        super().__init__(Code.UNAVAILABLE, f"{why}; nothing happened, so try again", retry_after=1)
+
+
+class OutcomeUnknown(Refusal):
+    def __init__(self) -> None:
+        detail = "the database did not confirm the commit; retry with the same Idempotency-Key"
+        super().__init__(Code.OUTCOME_UNKNOWN, detail, retry_after=1)
+
+
 def quoted(text: str) -> str:
     """A user's text for a message: short, and with anything invisible spelled out."""
     return ascii(text if len(text) <= 48 else text[:45] + "...")

@@ -1,10 +1,10 @@
 """Reading an operator's tables file."""
 
-import codecs
 import re
 import tomllib
 from difflib import get_close_matches
 
+import webencodings
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
@@ -37,11 +37,7 @@ def read_tables(content: bytes) -> dict[str, Table]:
 
 
 def _text(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = content.decode("utf-16", errors="replace")
-    else:
-        # Every valid name and value is ASCII, so a legacy encoding can only affect comments.
-        text = content.decode("utf-8-sig", errors="replace")
+    text, _ = webencodings.decode(content, webencodings.UTF8)
     return re.sub(r"\r+\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " ")
 
 

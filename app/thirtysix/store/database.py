@@ -1,14 +1,13 @@
 """What the rest of the service asks of a database, and how that can fail."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
-from thirtysix.rules.refusals import Code, Refusal
+from thirtysix.rules.refusals import Unavailable
 from thirtysix.store.query import Query
 
-Row: TypeAlias = Sequence[Any]
 # An SQLite file, or a PostgreSQL URL.
 Location: TypeAlias = Path | str
 
@@ -17,25 +16,24 @@ class StoreError(Exception):
     """The store cannot be opened as asked. The message tells the operator why."""
 
 
-class Unavailable(Refusal):
-    def __init__(self, why: str = "the database is unavailable") -> None:
-        super().__init__(Code.UNAVAILABLE, f"{why}; nothing happened, so try again", retry_after=1)
-
-
 class Rejected(Unavailable):
     """The database turned down this transaction's content, and would take another's."""
 
 
-class OutcomeUnknown(Refusal):
-    def __init__(self) -> None:
-        detail = "the database did not confirm the commit; retry with the same Idempotency-Key"
-        super().__init__(Code.OUTCOME_UNKNOWN, detail, retry_after=1)
+class Row(Protocol):
+    """Read it by its columns' names."""
+
+    def __getitem__(self, column: str, /) -> Any: ...
+
+    def __iter__(self) -> Iterator[Any]: ...
+
+    def keys(self) -> Iterable[str]: ...
 
 
 class Session(Protocol):
     async def rows(self, query: Query, *args: object) -> Sequence[Row]: ...
 
-    async def run_each(self, query: Query, rows: Sequence[Row]) -> None:
+    async def run_each(self, query: Query, rows: Sequence[Sequence[object]]) -> None:
         """Write these rows, with a query from `inserting`, `updating` or `upserting`."""
 
 

@@ -41,4 +41,4 @@ async def add(session: Session, table: str, type: str, data: str) -> None:
 
 
 async def after(session: Session, table: str, event_id: int) -> list[Event]:
-    return [Event._make(row) for row in await session.rows(_AFTER, table, event_id)]
+    return [Event(**row) for row in await session.rows(_AFTER, table, event_id)]

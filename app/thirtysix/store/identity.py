@@ -17,28 +17,28 @@ class Identity(NamedTuple):
 
 _READ = Query(select(store.c.demo, store.c.secret_id, store.c.public_key))
 _INSERT = inserting(store, store.c.keys())
-_PULSE = Query(select(store.c.floor_version, Now()).where(store.c.id == 1))
-_NEXT_FLOOR = Query(update(store).values(floor_version=store.c.floor_version + 1))
+_VERSION_AND_TIME = Query(select(store.c.floor_version, Now()).where(store.c.id == 1))
+_NEXT_VERSION = Query(update(store).values(floor_version=store.c.floor_version + 1))
 _PROBE = Query(update(store).values(probed_at=Now()))
 
 
 async def read(session: Session) -> Identity | None:
     rows = await session.rows(_READ)
-    return next((Identity(bool(demo), *rest) for demo, *rest in rows), None)
+    return next((Identity(**row)._replace(demo=bool(row["demo"])) for row in rows), None)
 
 
 async def create(session: Session, identity: Identity) -> None:
     await session.run_each(_INSERT, [(1, *identity, 0, 0)])
 
 
-async def pulse(session: Session) -> tuple[int, int]:
+async def version_and_time(session: Session) -> tuple[int, int]:
     """The version of the tables, and the time by the database's clock."""
-    [(version, now)] = await session.rows(_PULSE)
+    [(version, now)] = await session.rows(_VERSION_AND_TIME)
     return version, now
 
 
-async def next_floor_version(session: Session) -> None:
-    await session.rows(_NEXT_FLOOR)
+async def next_version(session: Session) -> None:
+    await session.rows(_NEXT_VERSION)
 
 
 async def probe(session: Session) -> None:

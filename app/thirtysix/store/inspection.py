@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import exists, func, select, tuple_, union
 
 from thirtysix.house.entries import Postings
-from thirtysix.store.database import Session
+from thirtysix.store.database import Row, Session
 from thirtysix.store.query import Arg, Query
 from thirtysix.store.schema import chains, entries, game_tables, players, rounds, seats
 
@@ -35,7 +35,15 @@ class SeatRow(NamedTuple):
 _e = entries.c
 _ENTRIES = Query(
     select(
-        *(_e.player, _e.seq, _e.type, _e.created_at, _e.table_id, _e.payload, _e.signature),
+        *(
+            _e.player,
+            _e.seq,
+            _e.type,
+            _e.created_at,
+            _e.table_id.label("table"),
+            _e.payload,
+            _e.signature,
+        ),
         *(_e.to_player, _e.to_house, _e.to_cashier, _e.to_held),
     )
     .where(tuple_(_e.player, _e.seq) > tuple_(Arg(1), Arg(2)))
@@ -46,7 +54,9 @@ _WITHOUT_ENTRIES = Query(
     select(players.c.id).where(~exists().where(_e.player == players.c.id)).order_by(players.c.id)
 )
 _COUNT = Query(select(func.sum(players.c.seq)))
-_SEATS = Query(select(seats.c.player, seats.c.table_id, seats.c.round, seats.c.slips))
+_SEATS = Query(
+    select(seats.c.player, seats.c.table_id.label("table"), seats.c.round, seats.c.slips)
+)
 _TABLES = Query(
     union(select(game_tables.c.id), select(chains.c.table_id), select(rounds.c.table_id))
 )
@@ -59,12 +69,17 @@ _ROUND_NUMBERS = Query(
 _LOWEST = -(2**63)
 
 
+def _entry(row: Row) -> EntryRow:
+    postings = Postings._make(row[f"to_{account}"] for account in Postings._fields)
+    return EntryRow._make((*(row[name] for name in EntryRow._fields[:-1]), postings))
+
+
 async def journal_pages(session: Session) -> AsyncIterator[list[EntryRow]]:
     """Every entry, by player and then by seq."""
     after: tuple[object, object] = ("", _LOWEST)
     while rows := await session.rows(_ENTRIES, *after):
-        yield [EntryRow._make((*row[:7], Postings._make(row[7:]))) for row in rows]
-        after = rows[-1][0], rows[-1][1]
+        yield [_entry(row) for row in rows]
+        after = rows[-1]["player"], rows[-1]["seq"]
 
 
 async def entry_count(session: Session) -> int:
@@ -74,21 +89,21 @@ async def entry_count(session: Session) -> int:
 
 
 async def players_without_entries(session: Session) -> list[str]:
-    return [row[0] for row in await session.rows(_WITHOUT_ENTRIES)]
+    return [row["id"] for row in await session.rows(_WITHOUT_ENTRIES)]
 
 
 async def all_seats(session: Session) -> list[SeatRow]:
-    return [SeatRow._make(row) for row in await session.rows(_SEATS)]
+    return [SeatRow(**row) for row in await session.rows(_SEATS)]
 
 
 async def table_names(session: Session) -> list[str]:
     """Of every table that has left a trace."""
-    return sorted(row[0] for row in await session.rows(_TABLES))
+    return sorted(row["id"] for row in await session.rows(_TABLES))
 
 
 async def round_numbers(session: Session, table: str) -> AsyncIterator[int]:
     after = _LOWEST
     while rows := await session.rows(_ROUND_NUMBERS, table, after):
         for row in rows:
-            yield row[0]
-        after = rows[-1][0]
+            yield row["number"]
+        after = rows[-1]["number"]

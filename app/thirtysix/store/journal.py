@@ -14,7 +14,7 @@ from thirtysix.store.schema import entries
 Listing: TypeAlias = Literal["newest", "oldest", "spins", "reveals"]
 
 
-class Once(NamedTuple):
+class DedupKey(NamedTuple):
     """Marks an entry that may be made only once. A unique index holds the key to that."""
 
     key: str
@@ -28,7 +28,7 @@ class Stored(NamedTuple):
     request_hash: bytes | None
 
 
-def once_key(player: str, action: str, name: str) -> str:
+def dedup_key(player: str, action: str, name: str) -> str:
     return sha256(f"{player}\n{action}\n{name}".encode()).hexdigest()[:32]
 
 
@@ -55,25 +55,25 @@ _INSERT = inserting(
 _UNMARKED = (None, None)
 
 
-async def append(session: Session, new: Iterable[tuple[Entry, Once | None]]) -> None:
+async def append(session: Session, new: Iterable[tuple[Entry, DedupKey | None]]) -> None:
     rows = [
-        (*entry[:5], *entry.postings, entry.payload, entry.signature, *(once or _UNMARKED))
-        for entry, once in new
+        (*entry[:5], *entry.postings, entry.payload, entry.signature, *(dedup or _UNMARKED))
+        for entry, dedup in new
     ]
     await session.run_each(_INSERT, rows)
 
 
 async def find(session: Session, player: str, seq: int) -> Stored | None:
-    return next(map(Stored._make, await session.rows(_ONE, player, seq)), None)
+    return next((Stored(**row) for row in await session.rows(_ONE, player, seq)), None)
 
 
-async def by_once_key(session: Session, keys: list[str]) -> dict[str, Stored]:
+async def by_dedup_key(session: Session, keys: list[str]) -> dict[str, Stored]:
     rows = await session.rows(_BY_KEY, keys) if keys else ()
-    return {key: Stored(*rest) for key, *rest in rows}
+    return {row["once_key"]: Stored._make(map(row.__getitem__, Stored._fields)) for row in rows}
 
 
 async def page(
     session: Session, player: str, listing: Listing, beyond: int, limit: int
 ) -> list[Stored]:
     """The entries that come after `beyond` in the listing's own order."""
-    return [Stored._make(row) for row in await session.rows(_PAGES[listing], player, beyond, limit)]
+    return [Stored(**row) for row in await session.rows(_PAGES[listing], player, beyond, limit)]

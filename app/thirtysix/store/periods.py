@@ -28,6 +28,6 @@ async def play(session: Session, table: str, start: int, end: int) -> AsyncItera
     while start < end:
         found = await session.rows(_STEP_END, start, end, STEP)
         # Entries of one commit share a millisecond, and a step never splits one.
-        until = found[0][0] + 1 if found else end
-        yield [row[0] for row in await session.rows(_PLAY, start, until, table)]
+        until = found[0]["created_at"] + 1 if found else end
+        yield [row["payload"] for row in await session.rows(_PLAY, start, until, table)]
         start = until

@@ -10,7 +10,8 @@ from sqlalchemy import NullPool
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import create_async_engine
 
-from thirtysix.store.database import OutcomeUnknown, Rejected, Row, Session, StoreError, Unavailable
+from thirtysix.rules.refusals import OutcomeUnknown, Unavailable
+from thirtysix.store.database import Rejected, Row, Session, StoreError
 from thirtysix.store.migrate import Change, prepare_schema
 from thirtysix.store.query import Query
 
@@ -60,11 +61,11 @@ class _Session:
 
     async def rows(self, query: Query, *args: object) -> Sequence[Row]:
         try:
-            return await self._source.fetch(query.postgres, *args)  # type: ignore[return-value]
+            return await self._source.fetch(query.postgres, *args)
         except _FAILURES as error:
             raise _refusal(error) from error
 
-    async def run_each(self, query: Query, rows: Sequence[Row]) -> None:
+    async def run_each(self, query: Query, rows: Sequence[Sequence[object]]) -> None:
         if rows:
             await self.rows(query, *zip(*rows, strict=True))
 
@@ -77,7 +78,7 @@ class _Reader(_Session):
         try:
             async with asyncio.timeout(_STATEMENT_SECONDS), self._source.acquire() as connection:
                 try:
-                    return await connection.fetch(query.postgres, *args)  # type: ignore[return-value]
+                    return await connection.fetch(query.postgres, *args)
                 except asyncio.CancelledError:
                     # The pool would wait for ever for a silent server to confirm the cancel.
                     connection.terminate()

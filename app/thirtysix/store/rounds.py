@@ -11,7 +11,8 @@ from thirtysix.store.tables import settings_from
 NEWEST = 2**62
 
 _r, _c = rounds.c, chains.c
-_JOINED = select(rounds, chains).join_from(
+_CHAIN = [_c.table_id.label("table"), *(_c[name] for name in Chain._fields[1:])]
+_JOINED = select(rounds, *(column.label(f"chain_{column.name}") for column in _CHAIN)).join_from(
     rounds, chains, and_(_c.table_id == _r.table_id, _c.number == _r.chain)
 )
 _AT_TABLE = _JOINED.where(_r.table_id == Arg(1))
@@ -20,7 +21,7 @@ _PAGE = Query(_AT_TABLE.where(_r.number < Arg(2)).order_by(_r.number.desc()).lim
 _LIVE = Query(_JOINED.where(_r.status.in_(["open", "closed"])).order_by(_r.table_id, _r.number))
 _SAVE = upserting(rounds)
 _CHAINS = Query(
-    select(chains)
+    select(*_CHAIN)
     .where(_c.table_id == Arg(1), _c.number < Arg(2))
     .order_by(_c.number.desc())
     .limit(Arg(3))
@@ -29,18 +30,17 @@ _SAVE_CHAIN = upserting(chains)
 
 
 def _round(row: Row) -> Round:
-    table, number, _, settings, commitment, status, started, closes_at, seed, pocket, *chain = row
     return Round(
-        table=table,
-        number=number,
-        chain=Chain(*chain),
-        settings=settings_from(settings),
-        commitment=commitment,
-        status=status,
-        started=bool(started),
-        closes_at=closes_at,
-        server_seed=seed,
-        pocket=pocket,
+        table=row["table_id"],
+        number=row["number"],
+        chain=Chain._make(row[f"chain_{name}"] for name in Chain._fields),
+        settings=settings_from(row["settings"]),
+        commitment=row["commitment"],
+        status=row["status"],
+        started=bool(row["started"]),
+        closes_at=row["closes_at"],
+        server_seed=row["server_seed"],
+        pocket=row["pocket"],
     )
 
 
@@ -71,7 +71,7 @@ async def save(session: Session, round: Round) -> None:
 
 
 async def chain_page(session: Session, table: str, before: int, limit: int) -> list[Chain]:
-    return [Chain._make(row) for row in await session.rows(_CHAINS, table, before, limit)]
+    return [Chain(**row) for row in await session.rows(_CHAINS, table, before, limit)]
 
 
 async def next_chain(session: Session, table: str) -> Chain | None:

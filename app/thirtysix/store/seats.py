@@ -30,7 +30,7 @@ _RESERVE = upserting(seats, replace=False)
 
 
 async def waiting(session: Session, table: str, round: int, limit: int) -> list[str]:
-    return [row[0] for row in await session.rows(_WAITING, table, round, limit)]
+    return [row["player"] for row in await session.rows(_WAITING, table, round, limit)]
 
 
 async def load(session: Session, table: str, round: int, players: list[str]) -> dict[str, Seat]:

@@ -11,7 +11,8 @@ import orjson
 from sqlalchemy import NullPool, create_engine
 from sqlalchemy.exc import DBAPIError
 
-from thirtysix.store.database import OutcomeUnknown, Rejected, Row, Session, StoreError, Unavailable
+from thirtysix.rules.refusals import OutcomeUnknown, Unavailable
+from thirtysix.store.database import Rejected, Row, Session, StoreError
 from thirtysix.store.migrate import Change, prepare_schema
 from thirtysix.store.query import Query
 
@@ -39,6 +40,7 @@ def _refusal(error: sqlite3.Error) -> Unavailable:
 class _Session:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
+        connection.row_factory = sqlite3.Row
 
     async def rows(self, query: Query, *args: object) -> Sequence[Row]:
         values = [orjson.dumps(arg).decode() if isinstance(arg, list) else arg for arg in args]
@@ -47,7 +49,7 @@ class _Session:
         except sqlite3.Error as error:
             raise _refusal(error) from error
 
-    async def run_each(self, query: Query, rows: Sequence[Row]) -> None:
+    async def run_each(self, query: Query, rows: Sequence[Sequence[object]]) -> None:
         try:
             if rows:
                 self.connection.executemany(query.sqlite, rows)

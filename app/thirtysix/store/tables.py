@@ -6,6 +6,7 @@ from zlib import crc32
 
 from sqlalchemy import func, select
 
+from thirtysix.house.table_set import TableSet
 from thirtysix.rules.tables import Table
 from thirtysix.store.database import Session
 from thirtysix.store.query import Arg, Query, upserting
@@ -34,9 +35,15 @@ def settings_from(text: str) -> Table:
 
 async def every(session: Session) -> dict[str, StoredTable]:
     return {
-        name: StoredTable(position, bool(paused), settings_from(settings))
-        for name, position, paused, settings in await session.rows(_ALL)
+        row["id"]: StoredTable(row["position"], bool(row["paused"]), settings_from(row["settings"]))
+        for row in await session.rows(_ALL)
     }
+
+
+async def in_play(session: Session, version: int) -> TableSet:
+    stored = {name: table for name, table in (await every(session)).items() if table.position}
+    paused = frozenset(name for name, table in stored.items() if table.paused)
+    return TableSet(version, {name: table.settings for name, table in stored.items()}, paused)
 
 
 async def lock(session: Session, name: str, shared: bool = False) -> None:

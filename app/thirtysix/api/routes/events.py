@@ -8,11 +8,11 @@ from fastapi import Header, Response
 from fastapi.sse import format_sse_event
 from starlette.types import Receive, Scope, Send
 
-from thirtysix.api.access import Access, open_to, router
+from thirtysix.api.auth import Access, open_to, router
 from thirtysix.api.context import Engine, TableName
-from thirtysix.engine.feed import Feed, Listener
+from thirtysix.engine.rounds.events import EventStreams, Listener
 from thirtysix.rules.bets import MAX_MONEY
-from thirtysix.store.database import Unavailable
+from thirtysix.rules.refusals import Unavailable
 
 routes = router("rounds")
 
@@ -25,13 +25,13 @@ _KEEP_ALIVE = format_sse_event(comment="alive")
 
 
 class _EventStream(Response):
-    """Ends when the client leaves or the feed drops it, even while a write is stuck."""
+    """Ends when the client leaves or the streams drops it, even while a write is stuck."""
 
     media_type = "text/event-stream"
 
-    def __init__(self, feed: Feed, listener: Listener) -> None:
+    def __init__(self, streams: EventStreams, listener: Listener) -> None:
         super().__init__()
-        self._feed = feed
+        self._streams = streams
         self._listener = listener
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -40,7 +40,7 @@ class _EventStream(Response):
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
-            self._feed.leave(self._listener)
+            self._streams.leave(self._listener)
             for task in tasks:
                 task.cancel()
         for task in done:
@@ -55,7 +55,7 @@ class _EventStream(Response):
         await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
         await write(_KEEP_ALIVE)
         try:
-            async with aclosing(self._feed.listen(self._listener)) as events:
+            async with aclosing(self._streams.listen(self._listener)) as events:
                 async for event in events:
                     await write(
                         format_sse_event(id=str(event.id), event=event.type, data_str=event.data)
@@ -86,4 +86,4 @@ async def stream_events(
     ] = None,
 ) -> Response:
     """`round.open`, `round.closed`, `round.settled` and `round.void`, each with the round."""
-    return _EventStream(engine.feed, await engine.feed.join(table, last_event_id))
+    return _EventStream(engine.events, await engine.events.join(table, last_event_id))

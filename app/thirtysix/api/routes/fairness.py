@@ -2,14 +2,14 @@
 
 from fastapi import Response
 
-from thirtysix.api.access import Access, open_to, router
+from thirtysix.api.auth import Access, open_to, router
 from thirtysix.api.context import Engine, json
 from thirtysix.api.requests import VerifyRequest
-from thirtysix.fairness.verify import Claims, verify_spin
 from thirtysix.replies import SigningKeys, Verdict
 from thirtysix.rules.bets import MAX_MONEY, read_bets
 from thirtysix.rules.keys import parse_keys
 from thirtysix.rules.refusals import Code, Fault, InvalidRequest, Refusal
+from thirtysix.verify.one_draw import Claims, verify_spin
 
 routes = router("fairness")
 
@@ -41,4 +41,4 @@ async def verify(form: VerifyRequest) -> Response:
 @routes.get("/v1/signing-keys", response_model=SigningKeys, openapi_extra=open_to(Access.PUBLIC))
 async def list_signing_keys(engine: Engine) -> Response:
     """The JWK set that verifies every receipt."""
-    return json({"keys": [engine.pit.vault.signer.public_key.jwk]})
+    return json({"keys": [engine.store.secrets.signing_key.public_key.jwk]})

@@ -7,12 +7,12 @@ import orjson
 from fastapi import Query, Request, Response
 from fastapi.responses import StreamingResponse
 
-from thirtysix.api.access import Access, open_to, router
+from thirtysix.api.auth import Access, open_to, router
 from thirtysix.api.context import Engine, PlayerId
 from thirtysix.api.paging import Paged
+from thirtysix.engine.history import Listing
 from thirtysix.replies import Entry, Page
 from thirtysix.rules.bets import MAX_MONEY
-from thirtysix.store.journal import Listing
 
 routes = router("journal")
 
@@ -64,8 +64,8 @@ async def list_entries(
 async def get_proof(request: Request, player: PlayerId, engine: Engine) -> Response:
     """The whole journal as JSON Lines, for `thirtysix verify` or any other checker."""
     account = await engine.history.player(player)
-    desk, _ = await engine.pit.look(engine.pit.database.reader)
+    signer = await engine.store.signer()
     # A player id holds nothing that could end the quotes or the header.
     headers = {"Content-Disposition": f'attachment; filename="proof-{account.id}.jsonl"'}
     media_type = "text/plain" if request.headers.get("accept") == "text/plain" else None
-    return _ProofFile(engine.history.proof(account, desk), headers=headers, media_type=media_type)
+    return _ProofFile(engine.history.proof(account, signer), headers=headers, media_type=media_type)

@@ -3,7 +3,7 @@
 from fastapi import Response
 from fastapi.responses import PlainTextResponse
 
-from thirtysix.api.access import Access, open_to, router
+from thirtysix.api.auth import Access, open_to, router
 from thirtysix.api.context import Engine, json
 from thirtysix.engine.metrics import exposition
 from thirtysix.replies import Health

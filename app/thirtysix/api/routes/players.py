@@ -1,19 +1,19 @@
 """Accounts, their tokens, their money and their limits."""
 
-import secrets
+from secrets import token_hex
 
 import orjson
 from fastapi import Request, Response
 
-from thirtysix.api.access import Access, open_to, router
+from thirtysix.api.auth import Access, open_to, router
 from thirtysix.api.context import (
     Context,
     Ctx,
     Engine,
     IdempotencyKey,
     PlayerId,
-    asker,
     entry_response,
+    envelope,
     json,
 )
 from thirtysix.api.requests import (
@@ -24,15 +24,15 @@ from thirtysix.api.requests import (
     TransferRequest,
 )
 from thirtysix.engine import commands
-from thirtysix.engine.batch import no_player
-from thirtysix.engine.pit import new_token_epoch
+from thirtysix.engine.admin import tokens
+from thirtysix.engine.caller import OPERATOR
+from thirtysix.engine.open_store import new_token_epoch
 from thirtysix.house.accounts import shown_player
 from thirtysix.house.entries import epoch_ms
 from thirtysix.house.player import Player as Account
 from thirtysix.replies import LimitsChange, NewPlayer, Player, Revocation, Token, Transfer
 from thirtysix.rules.bets import MAX_MONEY
 from thirtysix.rules.refusals import Code, Refusal
-from thirtysix.store import players
 
 routes = router("players")
 
@@ -43,7 +43,7 @@ async def _enrol(
     context: Context, player_id: str, currency: str, token_seconds: int, play_money: int = 0
 ) -> Response:
     account = Account(player_id, currency, new_token_epoch())
-    command = commands.create(context.service.pit, account, play_money)
+    command = commands.create(context.service.store, OPERATOR, account, play_money)
     created = orjson.loads((await context.service.writer.submit(command)).json())
     return json(created | context.tokens.issue(account, token_seconds), 201)
 
@@ -57,7 +57,7 @@ async def _enrol(
 async def create_player(context: Ctx, form: PlayerRequest | None = None) -> Response:
     """Open an account with no money in it, and issue its first token."""
     form = form or PlayerRequest()
-    player_id = form.id or f"p-{secrets.token_hex(10)}"
+    player_id = form.id or f"p-{token_hex(10)}"
     return await _enrol(context, player_id, form.currency, TokenRequest().expires_in)
 
 
@@ -69,22 +69,24 @@ async def create_player(context: Ctx, form: PlayerRequest | None = None) -> Resp
 )
 async def create_demo_player(context: Ctx, form: DemoPlayerRequest | None = None) -> Response:
     """Only with `--demo`: a player with play money, as much as the table's `max_total`."""
-    pit = context.service.pit
-    if not pit.demo:
+    store = context.service.store
+    if not store.demo:
         raise Refusal(Code.NOT_FOUND, "demo players exist only where the service runs with --demo")
     currency = form.currency if form else None
-    table = next((t for t in pit.floor.tables.values() if currency in (None, t.currency)), None)
+    table = next(
+        (t for t in store.table_set.tables.values() if currency in (None, t.currency)), None
+    )
     if table is None:
         raise Refusal(Code.NOT_FOUND, f"no table plays in {currency}")
     money = min(table.max_total, MAX_MONEY // 1000)
-    player_id = f"demo-{secrets.token_hex(8)}"
+    player_id = f"demo-{token_hex(8)}"
     return await _enrol(context, player_id, table.currency, _DEMO_TOKEN_SECONDS, money)
 
 
 @routes.get("/v1/players/{player}", response_model=Player, openapi_extra=open_to(Access.PLAYER))
 async def get_player(player: PlayerId, engine: Engine) -> Response:
     """The balance, the stakes en prison, the seed commitments and the limits."""
-    return json(shown_player(await engine.history.player(player), engine.pit.vault))
+    return json(shown_player(await engine.history.player(player), engine.store.secrets))
 
 
 @routes.post(
@@ -104,9 +106,7 @@ async def issue_token(player: PlayerId, context: Ctx, form: TokenRequest | None 
 )
 async def revoke_tokens(player: PlayerId, engine: Engine) -> Response:
     """Revoke all of the player's tokens, on every replica at once."""
-    async with engine.pit.database.write() as session:
-        if not await players.set_token_epoch(session, player, new_token_epoch()):
-            raise no_player(player)
+    await tokens.revoke(engine.store, player)
     return json({"revoked": True})
 
 
@@ -133,7 +133,7 @@ async def deposit(
     key: IdempotencyKey = None,
 ) -> Response:
     """Add money to the balance."""
-    command = commands.deposit(await asker(request, player, _required(key)), form.amount)
+    command = commands.deposit(await envelope(request, player, _required(key)), form.amount)
     return entry_response(await engine.writer.submit(command))
 
 
@@ -151,7 +151,7 @@ async def withdraw(
     key: IdempotencyKey = None,
 ) -> Response:
     """Take money from the balance."""
-    command = commands.withdraw(await asker(request, player, _required(key)), form.amount)
+    command = commands.withdraw(await envelope(request, player, _required(key)), form.amount)
     return entry_response(await engine.writer.submit(command))
 
 
@@ -172,5 +172,5 @@ async def set_limits(
     changes = form.model_dump(exclude_unset=True)
     if form.excluded_until is not None:
         changes["excluded_until"] = epoch_ms(form.excluded_until)
-    command = commands.set_limits(await asker(request, player, key), changes)
+    command = commands.set_limits(await envelope(request, player, key), changes)
     return entry_response(await engine.writer.submit(command))

@@ -8,11 +8,11 @@ from typing import Annotated
 from fastapi import Query, Request, Response
 from pydantic import BeforeValidator
 
-from thirtysix.api.access import Access, open_to, router
+from thirtysix.api.auth import Access, open_to, router
 from thirtysix.api.context import Engine
 from thirtysix.api.requests import read_moment
 from thirtysix.api.routes.rounds import AnyTable
-from thirtysix.engine.report import table_report
+from thirtysix.engine.table_report import table_report
 from thirtysix.house.entries import epoch_ms
 from thirtysix.replies import Report
 from thirtysix.rules.refusals import Fault, InvalidRequest
@@ -45,15 +45,11 @@ async def get_report(
     """Turnover, payouts, and actual against expected return, for each currency played."""
     if start is not None and end is not None and start > end:
         raise InvalidRequest([Fault("/query/to", "invalid", "it may not be before `from`")])
-    reader = engine.pit.database.reader
-    desk, _ = await engine.pit.look(reader)
-    # The present millisecond is included, since a spin that was just answered may fall in it.
-    until = desk.now + 1 if end is None else min(epoch_ms(end), desk.now + 1)
-    since = min(0 if start is None else epoch_ms(start), until)
+    since, until = (None if bound is None else epoch_ms(bound) for bound in (start, end))
 
     async def unwanted() -> bool:
         return engine.draining or await request.is_disconnected()
 
-    report = await table_report(reader, table, since, until, unwanted)
+    report = await table_report(engine.store, table, since, until, unwanted)
     # Sums can pass the 64 bits that orjson writes.
     return Response(json.dumps(report, separators=(",", ":")), media_type="application/json")

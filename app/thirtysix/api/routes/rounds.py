@@ -1,29 +1,26 @@
 """Shared rounds and their hash chains."""
 
-import re
 from typing import Annotated
 
 from fastapi import Depends, Path, Response
 
-from thirtysix.api.access import Access, open_to, router
+from thirtysix.api.auth import Access, open_to, router
 from thirtysix.api.context import Engine, RoundNumber, TableName, json
 from thirtysix.api.paging import Paged
 from thirtysix.api.requests import SaltRequest
+from thirtysix.engine.rounds import queries
 from thirtysix.replies import Chain, Page, Round
+from thirtysix.rules.bets import MAX_MONEY
 from thirtysix.rules.refusals import Code
-from thirtysix.rules.tables import TABLE_ID
-from thirtysix.store import rounds
 
 routes = router("rounds")
 
 
 async def _any_table(table: Annotated[str, Path(examples=["european"])], engine: Engine) -> str:
     """A removed table's past stays open to all."""
-    pit = engine.pit
-    if table not in pit.floor.tables and not (
-        re.fullmatch(TABLE_ID, table) and await rounds.latest(pit.database.reader, table)
-    ):
-        pit.floor.table(table)
+    table_set = engine.store.table_set
+    if table not in table_set.tables and not await queries.latest(engine.store, table):
+        table_set.table(table)
     return table
 
 
@@ -35,7 +32,7 @@ AnyTable = Annotated[str, Depends(_any_table)]
 )
 async def list_rounds(table: AnyTable, paging: Paged, engine: Engine) -> Response:
     """The table's rounds, newest first."""
-    rows = await rounds.page(engine.pit.database.reader, table, paging.beyond, paging.fetch)
+    rows = await queries.page(engine.store, table, paging.beyond, paging.fetch)
     return paging.page(rows, lambda round: round.number, lambda round: round.shown())
 
 
@@ -44,7 +41,7 @@ async def list_rounds(table: AnyTable, paging: Paged, engine: Engine) -> Respons
 )
 async def get_current_round(table: TableName, engine: Engine) -> Response:
     """The round that is taking slips."""
-    [current] = await rounds.page(engine.pit.database.reader, table, rounds.NEWEST, 1)
+    [current] = await queries.page(engine.store, table, MAX_MONEY, 1)
     return json(current.shown())
 
 
@@ -52,8 +49,8 @@ async def get_current_round(table: TableName, engine: Engine) -> Response:
     "/v1/tables/{table}/rounds/{number}", response_model=Round, openapi_extra=open_to(Access.PUBLIC)
 )
 async def get_round(table: AnyTable, number: RoundNumber, engine: Engine) -> Response:
-    """One round. Once it is settled, `/v1/verify` checks it like any spin."""
-    return json((await engine.croupier.find(table, number)).shown())
+    """One round. DedupKey it is settled, `/v1/verify` checks it like any spin."""
+    return json((await queries.find(engine.store, table, number)).shown())
 
 
 @routes.post(
@@ -63,7 +60,7 @@ async def get_round(table: AnyTable, number: RoundNumber, engine: Engine) -> Res
 )
 async def spin_round(table: AnyTable, number: RoundNumber, engine: Engine) -> Response:
     """Close the round now and settle everyone in it. A repeat gives the same round."""
-    return json((await engine.croupier.spin(table, number)).shown())
+    return json((await engine.scheduler.spin(table, number)).shown())
 
 
 @routes.get(
@@ -71,7 +68,7 @@ async def spin_round(table: AnyTable, number: RoundNumber, engine: Engine) -> Re
 )
 async def list_chains(table: AnyTable, paging: Paged, engine: Engine) -> Response:
     """The table's hash chains. The first is the next one, which has not started."""
-    rows = await rounds.chain_page(engine.pit.database.reader, table, paging.beyond, paging.fetch)
+    rows = await queries.chain_page(engine.store, table, paging.beyond, paging.fetch)
     return paging.page(rows, lambda chain: chain.number, lambda chain: chain.shown())
 
 
@@ -83,5 +80,5 @@ async def list_chains(table: AnyTable, paging: Paged, engine: Engine) -> Respons
 )
 async def salt_chain(table: TableName, form: SaltRequest, engine: Engine) -> Response:
     """Salt the next chain with a public value that came after it. It starts with the next round."""
-    chain = await engine.croupier.salt(table, form.commitment, form.salt, form.salt_source)
+    chain = await engine.scheduler.salt(table, form.commitment, form.salt, form.salt_source)
     return json(chain.shown(), 201)

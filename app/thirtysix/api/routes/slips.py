@@ -2,11 +2,11 @@
 
 from fastapi import Request, Response
 
-from thirtysix.api.access import Access, open_to, router
-from thirtysix.api.context import Engine, IdempotencyKey, PlayerId, asker, entry_response, json
+from thirtysix.api.auth import Access, open_to, router
+from thirtysix.api.context import Engine, IdempotencyKey, PlayerId, entry_response, envelope, json
 from thirtysix.api.requests import SlipRequest
 from thirtysix.api.routes.spins import BET_REFUSALS
-from thirtysix.engine import commands
+from thirtysix.engine.rounds import seating
 from thirtysix.replies import Slip
 from thirtysix.rules.refusals import Code
 
@@ -27,7 +27,9 @@ async def place_slip(
     key: IdempotencyKey = None,
 ) -> Response:
     """Bet on a table's open round. The stake is taken now."""
-    command = commands.place(await asker(request, player, key), (form.table, form.round), form.bets)
+    command = seating.place(
+        await envelope(request, player, key), (form.table, form.round), form.bets
+    )
     return entry_response(await engine.writer.submit(command))
 
 
@@ -47,7 +49,7 @@ async def get_slip(player: PlayerId, id: str, engine: Engine) -> Response:
 async def cancel_slip(request: Request, player: PlayerId, id: str, engine: Engine) -> Response:
     """Take the slip back while its round is open. A repeat gives the same reply."""
     slip = await engine.history.entry(player, "slip", id)
-    command = commands.cancel(
-        await asker(request, player, None), (slip["table"], slip["round"]), id
+    command = seating.cancel(
+        await envelope(request, player, None), (slip["table"], slip["round"]), id
     )
     return entry_response(await engine.writer.submit(command), 200)

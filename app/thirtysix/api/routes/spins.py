@@ -3,12 +3,12 @@
 import orjson
 from fastapi import Request, Response
 
-from thirtysix.api.access import Access, open_to, router
-from thirtysix.api.context import Engine, IdempotencyKey, PlayerId, asker, entry_response, json
+from thirtysix.api import spin_route
+from thirtysix.api.auth import Access, open_to, router
+from thirtysix.api.context import Engine, IdempotencyKey, PlayerId, entry_response, envelope, json
 from thirtysix.api.paging import Paged
 from thirtysix.api.requests import RotationRequest, SpinRequest
 from thirtysix.engine import commands
-from thirtysix.house.spin import Wager
 from thirtysix.replies import Page, RevealedSeed, Rotation, Spin
 from thirtysix.rules.refusals import Code
 
@@ -28,22 +28,14 @@ BET_REFUSALS = (
 
 
 @routes.post(
-    "/v1/players/{player}/spins",
+    spin_route.PATH,
     status_code=201,
     response_model=Spin,
-    openapi_extra=open_to(Access.PLAYER, Code.SEED_CHANGED, *BET_REFUSALS),
+    openapi_extra=open_to(spin_route.ACCESS, Code.SEED_CHANGED, *BET_REFUSALS),
 )
-async def spin(
-    request: Request,
-    player: PlayerId,
-    form: SpinRequest,
-    engine: Engine,
-    key: IdempotencyKey = None,
-) -> Response:
+async def spin(player: PlayerId, form: SpinRequest, key: IdempotencyKey = None) -> Response:
     """Take the stakes, draw one pocket and settle every bet. One bad bet refuses them all."""
-    wager = Wager(form.table, form.bets, form.nonce, form.commitment)
-    command = commands.spin(await asker(request, player, key), wager)
-    return entry_response(await engine.writer.submit(command))
+    raise RuntimeError("this only describes the route, which SpinRoute serves")
 
 
 @routes.get(
@@ -79,8 +71,7 @@ async def rotate_seed(
     key: IdempotencyKey = None,
 ) -> Response:
     """Reveal the active server seed, and activate the next with this client seed."""
-    who = await asker(request, player, key)
-    command = commands.rotate(who, form.client_seed, engine.pit.new_seed_id())
+    command = commands.rotate(await envelope(request, player, key), form.client_seed)
     return entry_response(await engine.writer.submit(command))
 
 

@@ -5,13 +5,13 @@ from typing import Annotated
 
 from fastapi import Header, Path, Query, Response
 
-from thirtysix.api.access import Access, open_to, router
+from thirtysix.api.auth import Access, open_to, router
 from thirtysix.api.context import Engine, TableName, json
 from thirtysix.api.languages import negotiate
 from thirtysix.api.paging import whole
 from thirtysix.api.requests import QuoteRequest
-from thirtysix.engine.floor import set_paused
-from thirtysix.house.floor import Floor
+from thirtysix.engine.admin.tables import set_paused
+from thirtysix.house.table_set import TableSet
 from thirtysix.replies import KeyInfo, Page, Quote, Table
 from thirtysix.rules.felt import spots
 from thirtysix.rules.keys import BadKey, parse_key
@@ -26,14 +26,14 @@ routes = router("tables")
 Language = Annotated[str | None, Header(alias="Accept-Language", examples=["fr"])]
 
 
-def _shown_table(floor: Floor, name: str) -> dict[str, object]:
-    table = floor.table(name)
+def _shown_table(table_set: TableSet, name: str) -> dict[str, object]:
+    table = table_set.table(name)
     return {
         "id": name,
         **table.model_dump(include={"currency", "decimals", "adjacency", "betting_seconds"}),
         "rules": table.rules.raw,
         "limits": table.limits,
-        "paused": name in floor.paused,
+        "paused": name in table_set.paused,
         "wheel_order": table.rules.wheel.order,
     }
 
@@ -60,15 +60,15 @@ def _spoken(language: str) -> dict[str, str]:
 @routes.get("/v1/tables", response_model=Page[Table], openapi_extra=open_to(Access.PUBLIC))
 async def list_tables(engine: Engine) -> Response:
     """Every table in play, in the operator's order."""
-    _, floor = await engine.pit.look(engine.pit.database.reader)
-    return whole([_shown_table(floor, name) for name in floor.tables])
+    table_set = await engine.store.load_tables()
+    return whole([_shown_table(table_set, name) for name in table_set.tables])
 
 
 @routes.get("/v1/tables/{table}", response_model=Table, openapi_extra=open_to(Access.PUBLIC))
 async def get_table(table: TableName, engine: Engine) -> Response:
     """A table's rules, limits and wheel."""
-    _, floor = await engine.pit.look(engine.pit.database.reader)
-    return json(_shown_table(floor, table))
+    table_set = await engine.store.load_tables()
+    return json(_shown_table(table_set, table))
 
 
 @routes.get(
@@ -81,7 +81,7 @@ async def list_keys(
     accept_language: Language = None,
 ) -> Response:
     """Every spot on the table's felt."""
-    rules, language = engine.pit.floor.table(table).rules, negotiate(accept_language)
+    rules, language = engine.store.table_set.table(table).rules, negotiate(accept_language)
     if covering is not None and covering not in rules.wheel.pockets:
         detail = f"the {rules.wheel.name} wheel has no pocket {quoted(covering)}"
         raise InvalidRequest([Fault("/query/covering", "invalid", detail)])
@@ -99,7 +99,7 @@ async def get_key(
     accept_language: Language = None,
 ) -> Response:
     """Any key that the table takes, announced bets included."""
-    settings, language = engine.pit.floor.table(table), negotiate(accept_language)
+    settings, language = engine.store.table_set.table(table), negotiate(accept_language)
     try:
         parsed = parse_key(key, settings.rules.wheel, settings.adjacency == "strict")
     except BadKey as bad:
@@ -114,7 +114,7 @@ async def get_key(
 )
 async def quote(table: TableName, form: QuoteRequest, engine: Engine) -> Response:
     """What these bets would pay on each pocket, or why the table would refuse them."""
-    settings = engine.pit.floor.table(table)
+    settings = engine.store.table_set.table(table)
     bets = settings.read_bets(form.bets)
     settings.check_minimum(bets)
     settings.check_maximums(bets)
@@ -134,8 +134,8 @@ async def quote(table: TableName, form: QuoteRequest, engine: Engine) -> Respons
 )
 async def pause_table(table: TableName, engine: Engine) -> Response:
     """Take no new bets. A round with money on it still finishes."""
-    await set_paused(engine.pit, table, True)
-    return json(_shown_table(engine.pit.floor, table))
+    await set_paused(engine.store, table, True)
+    return json(_shown_table(engine.store.table_set, table))
 
 
 @routes.delete(
@@ -143,5 +143,5 @@ async def pause_table(table: TableName, engine: Engine) -> Response:
 )
 async def resume_table(table: TableName, engine: Engine) -> Response:
     """Take bets again."""
-    await set_paused(engine.pit, table, False)
-    return json(_shown_table(engine.pit.floor, table))
+    await set_paused(engine.store, table, False)
+    return json(_shown_table(engine.store.table_set, table))

@@ -7,12 +7,12 @@ from typing import TypedDict, Unpack
 import httpx
 
 from thirtysix.client.errors import Unavailable
-from thirtysix.client.exchange import Call, given, path
 from thirtysix.client.expectations import as_asked
-from thirtysix.client.flavours import operation, streaming
 from thirtysix.client.routes.base import PAGE_SIZE, Http, Routes
 from thirtysix.client.steps import Emit, Flow, Read, Stream
-from thirtysix.fairness.proof.flaws import Flaw, Reason, expect
+from thirtysix.client.sync_async import operation, streaming
+from thirtysix.client.transport import Call, given, path
+from thirtysix.receipts.flaws import Flaw, Reason, expect
 from thirtysix.replies import Entry, LimitsChange, NewPlayer, Player, Revocation, Token, Transfer
 
 # A player who is busy elsewhere can move on between any two requests.
@@ -40,18 +40,18 @@ class AccountRoutes(Routes[Http]):
     @operation
     def get_player(self, player: str) -> Flow[Player]:
         """The balance, held stakes, seed and limits. All but the limits are checked."""
-        if not self._scrutiny.enabled:
-            return (yield from self._exchange.get(Player, path("players", player)))
-        witness = yield from self._scrutiny.witness(player)
+        if not self._checks.enabled:
+            return (yield from self._transport.get(Player, path("players", player)))
+        history = yield from self._checks.history(player)
         for _ in range(_LOOKS):
-            known = witness.seq
-            state = yield from self._exchange.get(Player, path("players", player))
-            if not witness.agrees_with(state):
-                yield from self._scrutiny.catch_up(player)
-            if witness.agrees_with(state):
+            known = history.seq
+            state = yield from self._transport.get(Player, path("players", player))
+            if not history.agrees_with(state):
+                yield from self._checks.catch_up(player)
+            if history.agrees_with(state):
                 break
-            with witness.judging(known):
-                if witness.seq == known:
+            with history.judging(known):
+                if history.seq == known:
                     raise Flaw(Reason.REPLY, "the player's state is not what their receipts say")
         return state
 
@@ -60,13 +60,13 @@ class AccountRoutes(Routes[Http]):
         """Another token, good for `expires_in` seconds."""
         body = given(expires_in=expires_in)
         call = Call("POST", path("players", player, "tokens"), body, effect="repeatable")
-        return self._exchange.reply(Token, call)
+        return self._transport.reply(Token, call)
 
     @operation
     def revoke_tokens(self, player: str) -> Flow[Revocation]:
         """Revoke all of the player's tokens."""
         call = Call("DELETE", path("players", player, "tokens"), effect="repeatable")
-        return self._exchange.reply(Revocation, call)
+        return self._transport.reply(Revocation, call)
 
     @operation
     def deposit(
@@ -96,7 +96,7 @@ class AccountRoutes(Routes[Http]):
                 expect(Reason.REPLY, name, getattr(entry.limits, name, None), value)
 
         call = Call("POST", path("players", player, "limits"), {**limits}, key=idempotency_key)
-        return self._scrutiny.enter(LimitsChange, player, call, in_force)
+        return self._checks.enter(LimitsChange, player, call, in_force)
 
     @streaming
     def list_entries(
@@ -110,12 +110,12 @@ class AccountRoutes(Routes[Http]):
         """The journal, newest first. With `after`, a seq, it is oldest first."""
         query = given(after=after, idempotency_key=idempotency_key, limit=page_size)
         call = Call("GET", path("players", player, "journal"), query=query)
-        return self._exchange.items(call, partial(self._scrutiny.entry, Entry, player))
+        return self._transport.items(call, partial(self._checks.entry, Entry, player))
 
     @streaming
     def get_proof(self, player: str) -> Stream[bytes]:
         """The proof file in pieces, as it comes. It is evidence, so it works after Cheated too."""
-        yield from self._exchange.send(Call("GET", path("players", player, "proof"), stream=True))
+        yield from self._transport.send(Call("GET", path("players", player, "proof"), stream=True))
         while (chunk := (yield Read())) is not None:
             if isinstance(chunk, httpx.RequestError):
                 raise Unavailable(f"the proof broke off: {type(chunk).__name__}") from chunk
@@ -123,13 +123,13 @@ class AccountRoutes(Routes[Http]):
 
     def _enrol(self, route: str, id: str | None, currency: str | None) -> Flow[NewPlayer]:
         call = Call("POST", route, given(id=id, currency=currency), effect="once")
-        if self._scrutiny.enabled:
+        if self._checks.enabled:
             # First, so that no failure comes between making the player and handing them over.
-            yield from self._scrutiny.keys()
-        reply = yield from self._exchange.json(call)
-        return (yield from self._scrutiny.entry(NewPlayer, id or str(reply.get("id")), reply))
+            yield from self._checks.keys()
+        reply = yield from self._transport.json(call)
+        return (yield from self._checks.entry(NewPlayer, id or str(reply.get("id")), reply))
 
     def _transfer(self, player: str, type: str, amount: int, key: str | None) -> Flow[Transfer]:
         call = Call("POST", path("players", player, f"{type}s"), {"amount": amount}, key=key)
         check = partial(as_asked, type=type, amount=amount)
-        return self._scrutiny.enter(Transfer, player, call, check)
+        return self._checks.enter(Transfer, player, call, check)

@@ -7,11 +7,11 @@ import httpx
 import orjson
 from pydantic import BaseModel
 
-from thirtysix.client.exchange import Call, Exchange, Json, read
-from thirtysix.client.scrutiny import Scrutiny
+from thirtysix.client.reply_checks import ReplyChecks
 from thirtysix.client.steps import Flow, Stream
-from thirtysix.fairness.proof.flaws import Unreadable
-from thirtysix.fairness.proof.keyring import Keyring
+from thirtysix.client.transport import Call, Json, Transport, read
+from thirtysix.receipts.flaws import Unreadable
+from thirtysix.receipts.keyring import Keyring
 from thirtysix.replies import Bet, Rules, SigningKeys
 from thirtysix.rules.bets import RawBet
 
@@ -53,18 +53,18 @@ class Routes(Generic[Http]):
         if token is not None and operator_key is not None:
             raise ValueError("give a token or the operator key, not both")
         self._as_operator = operator_key is not None
-        self._exchange = Exchange(url, token or operator_key, retries, timeout)
-        self._scrutiny = Scrutiny(self._exchange, _keyring(keys), check)
+        self._transport = Transport(url, token or operator_key, retries, timeout)
+        self._checks = ReplyChecks(self._transport, _keyring(keys), check)
         self._table_rules: dict[str, Rules] = {}
         self._owns_http = http is None
         self._http: Http = http or self._new_http()  # type: ignore[attr-defined]
 
     def use_token(self, token: str) -> None:
         """Call with this token from now on, and keep all that has been checked so far."""
-        self._exchange.bearer, self._as_operator = token, False
+        self._transport.bearer, self._as_operator = token, False
 
     def _checked(self, reply: _Model, check: Callable[[_Model], _Model]) -> _Model:
-        return check(reply) if self._scrutiny.enabled else reply
+        return check(reply) if self._checks.enabled else reply
 
     def _list(
         self, model: type[_Model], call: Call, check: Callable[[_Model], _Model] | None = None
@@ -75,7 +75,7 @@ class Routes(Generic[Http]):
             yield from ()
             return self._checked(read(model, item), check) if check else read(model, item)
 
-        return self._exchange.items(call, take)
+        return self._transport.items(call, take)
 
 
 def _keyring(keys: SigningKeys | Mapping[str, object] | None) -> Keyring | None:

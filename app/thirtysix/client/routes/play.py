@@ -4,7 +4,6 @@ from contextlib import suppress
 from functools import partial
 
 from thirtysix.client.errors import Conflict, NotFound, OutcomeUnknown, Unavailable
-from thirtysix.client.exchange import Call, given, path
 from thirtysix.client.expectations import (
     as_asked,
     entry_view,
@@ -13,11 +12,12 @@ from thirtysix.client.expectations import (
     slip_view,
     true_seed,
 )
-from thirtysix.client.flavours import operation, streaming
+from thirtysix.client.player_history import random_text
 from thirtysix.client.routes.base import PAGE_SIZE, Bets, Http, Routes, listed
 from thirtysix.client.steps import Flow, Stream
-from thirtysix.client.witness import random_text
-from thirtysix.fairness.proof.flaws import Reason, expect
+from thirtysix.client.sync_async import operation, streaming
+from thirtysix.client.transport import Call, given, path
+from thirtysix.receipts.flaws import Reason, expect
 from thirtysix.replies import RevealedSeed, Rotation, Round, Slip, Spin, Table
 from thirtysix.rules.bets import RawBet
 
@@ -43,16 +43,16 @@ class PlayRoutes(Routes[Http]):
         With `nonce` or `commitment`, the seed is the caller's business and is left as it is.
         """
         spin = partial(self._spin, player, listed(bets), table, idempotency_key, nonce)
-        if not self._scrutiny.enabled:
+        if not self._checks.enabled:
             return (yield from spin(commitment))
         if table not in self._table_rules:
             with suppress(NotFound):  # a repeat is answered even after its table has gone
                 yield from self._learn_rules(table)
         if nonce is not None or commitment is not None:
             return (yield from spin(commitment))
-        witness = yield from self._scrutiny.witness(player)
+        history = yield from self._checks.history(player)
         for _ in range(_SEED_TRIES):
-            seed = witness.commitment_or_offer(self._as_operator)
+            seed = history.commitment_or_offer(self._as_operator)
             try:
                 if isinstance(seed, str):
                     return (yield from spin(None, picked=seed))
@@ -60,9 +60,9 @@ class PlayRoutes(Routes[Http]):
             except Conflict as conflict:
                 if conflict.code != "seed_changed":
                     raise
-                yield from self._scrutiny.catch_up(player)
+                yield from self._checks.catch_up(player)
                 # Betting again unseen would let the house dodge each winning spin by rotating.
-                if isinstance(seed, str) and not self._as_operator and witness.gives_up(seed):
+                if isinstance(seed, str) and not self._as_operator and history.gives_up(seed):
                     raise
             except OutcomeUnknown as doubt:
                 if isinstance(seed, str):
@@ -76,13 +76,13 @@ class PlayRoutes(Routes[Http]):
     def list_spins(self, player: str, *, page_size: int = PAGE_SIZE) -> Stream[Spin]:
         """Newest first."""
         call = Call("GET", path("players", player, "spins"), query={"limit": page_size})
-        return self._exchange.items(call, partial(self._scrutiny.entry, Spin, player))
+        return self._transport.items(call, partial(self._checks.entry, Spin, player))
 
     @operation
     def get_spin(self, player: str, id: str) -> Flow[Spin]:
         """One spin, as it was first answered."""
-        reply = yield from self._exchange.json(Call("GET", path("players", player, "spins", id)))
-        return (yield from self._scrutiny.entry(Spin, player, reply, partial(entry_view, id)))
+        reply = yield from self._transport.json(Call("GET", path("players", player, "spins", id)))
+        return (yield from self._checks.entry(Spin, player, reply, partial(entry_view, id)))
 
     @operation
     def rotate_seed(
@@ -90,8 +90,8 @@ class PlayRoutes(Routes[Http]):
     ) -> Flow[Rotation]:
         """Reveal the active seed and check every spin on it. The new client seed may be random."""
         chosen = random_text() if client_seed is None else str(client_seed)
-        if self._scrutiny.enabled:
-            (yield from self._scrutiny.catch_up(player)).note_offer(chosen)
+        if self._checks.enabled:
+            (yield from self._checks.catch_up(player)).note_offer(chosen)
         return (yield from self._rotate(player, chosen, idempotency_key, client_seed is None))
 
     @streaming
@@ -108,8 +108,8 @@ class PlayRoutes(Routes[Http]):
         sent, round_path = listed(bets), path("tables", table, "rounds", round)
         body = {"table": table, "round": round, "bets": sent}
         call = Call("POST", path("players", player, "slips"), body, key=idempotency_key)
-        if self._scrutiny.enabled:
-            published = yield from self._exchange.get(Round, round_path)
+        if self._checks.enabled:
+            published = yield from self._transport.get(Round, round_path)
 
         def as_sent(slip: Slip) -> None:
             as_asked(slip, type="slip", table=table, round=round)
@@ -119,25 +119,23 @@ class PlayRoutes(Routes[Http]):
         def on_published_rules(slip: Slip) -> Flow[None]:
             # Until its first slip, a round follows changes to its table.
             if slip.rules != published.rules:
-                latest = yield from self._exchange.get(Round, round_path)
-                with (yield from self._scrutiny.witness(player)).judging(slip.seq, slip.receipt):
+                latest = yield from self._transport.get(Round, round_path)
+                with (yield from self._checks.history(player)).judging(slip.seq, slip.receipt):
                     expect(Reason.ROUND_TERMS, "the rule set", slip.rules, latest.rules)
 
-        return (yield from self._scrutiny.enter(Slip, player, call, as_sent, on_published_rules))
+        return (yield from self._checks.enter(Slip, player, call, as_sent, on_published_rules))
 
     @operation
     def get_slip(self, player: str, id: str) -> Flow[Slip]:
         """The slip as it stands, with its results once it is settled."""
-        reply = yield from self._exchange.json(Call("GET", path("players", player, "slips", id)))
-        return (yield from self._scrutiny.entry(Slip, player, reply, partial(slip_view, id)))
+        reply = yield from self._transport.json(Call("GET", path("players", player, "slips", id)))
+        return (yield from self._checks.entry(Slip, player, reply, partial(slip_view, id)))
 
     @operation
     def cancel_slip(self, player: str, id: str) -> Flow[Slip]:
         """Take a slip back while its round is open."""
         call = Call("DELETE", path("players", player, "slips", id))
-        return self._scrutiny.enter(
-            Slip, player, call, partial(as_asked, type="cancellation", id=id)
-        )
+        return self._checks.enter(Slip, player, call, partial(as_asked, type="cancellation", id=id))
 
     def _spin(
         self,
@@ -159,14 +157,14 @@ class PlayRoutes(Routes[Http]):
         def on_agreed_terms(spin: Spin) -> Flow[None]:
             if spin.rules != self._table_rules.get(table):
                 yield from self._learn_rules(table)
-            with (yield from self._scrutiny.witness(player)).judging(spin.seq, spin.receipt):
+            with (yield from self._checks.history(player)).judging(spin.seq, spin.receipt):
                 used = spin.fairness.commitment
                 expect(Reason.COMMITMENT, "the commitment", used, picked or used)
                 expect(Reason.REPLY, "the rule set", spin.rules, self._table_rules[table])
 
         body = given(bets=bets, table=table, nonce=nonce, commitment=commitment or picked)
         call = Call("POST", path("players", player, "spins"), body, key=key)
-        return self._scrutiny.enter(Spin, player, call, as_sent, on_agreed_terms, bool(picked))
+        return self._checks.enter(Spin, player, call, as_sent, on_agreed_terms, bool(picked))
 
     def _rotate(
         self, player: str, client_seed: str, key: str | None, any_seed: bool = False
@@ -178,14 +176,14 @@ class PlayRoutes(Routes[Http]):
             as_asked(rotation.seed, client_seed=None if any_seed else client_seed)
 
         def on_this_seed(rotation: Rotation) -> Flow[None]:
-            witness = yield from self._scrutiny.witness(player)
-            with witness.judging(rotation.seq, rotation.receipt):
+            history = yield from self._checks.history(player)
+            with history.judging(rotation.seq, rotation.receipt):
                 as_asked(rotation.seed, client_seed=client_seed)
 
         body = {"client_seed": client_seed}
         call = Call("POST", path("players", player, "seeds"), body, key=key)
-        return self._scrutiny.enter(Rotation, player, call, as_sent, on_this_seed, any_seed)
+        return self._checks.enter(Rotation, player, call, as_sent, on_this_seed, any_seed)
 
     def _learn_rules(self, table: str) -> Flow[None]:
-        found = yield from self._exchange.get(Table, path("tables", table))
+        found = yield from self._transport.get(Table, path("tables", table))
         self._table_rules[table] = found.rules

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from thirtysix.client.exchange import Call, given, path
-from thirtysix.client.flavours import operation
 from thirtysix.client.routes.base import Bets, Http, Routes, listed
 from thirtysix.client.steps import Flow
+from thirtysix.client.sync_async import operation
+from thirtysix.client.transport import Call, given, path
 from thirtysix.replies import Health, Rules, SigningKeys, Verdict
 
 
@@ -38,24 +38,24 @@ class ServiceRoutes(Routes[Http]):
             pocket=pocket,
             payout=payout,
         )
-        return self._exchange.reply(Verdict, Call("POST", path("verify"), body))
+        return self._transport.reply(Verdict, Call("POST", path("verify"), body))
 
     @operation
     def list_signing_keys(self) -> Flow[SigningKeys]:
         """The JWK set as it is published now. Keep it, to pin it with `keys` later."""
-        return self._exchange.get(SigningKeys, path("signing-keys"))
+        return self._transport.get(SigningKeys, path("signing-keys"))
 
     @operation
     def check_health(self) -> Flow[Health]:
         """The process is answering."""
-        return self._exchange.get(Health, "/healthz")
+        return self._transport.get(Health, "/healthz")
 
     @operation
     def check_ready(self) -> Flow[Health]:
         """The store has just committed a write."""
-        return self._exchange.get(Health, "/readyz")
+        return self._transport.get(Health, "/readyz")
 
     @operation
     def get_metrics(self) -> Flow[str]:
         """Prometheus text."""
-        return (yield from self._exchange.send(Call("GET", "/metrics"))).text
+        return (yield from self._transport.send(Call("GET", "/metrics"))).text

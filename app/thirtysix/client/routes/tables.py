@@ -3,11 +3,11 @@
 from datetime import date
 
 from thirtysix.client.events import follow
-from thirtysix.client.exchange import Call, given, path
 from thirtysix.client.expectations import true_round
-from thirtysix.client.flavours import operation, streaming
 from thirtysix.client.routes.base import PAGE_SIZE, Bets, Http, Routes, listed
 from thirtysix.client.steps import Flow, Stream
+from thirtysix.client.sync_async import operation, streaming
+from thirtysix.client.transport import Call, given, path
 from thirtysix.replies import Chain, KeyInfo, Quote, Report, Round, RoundEvent, Table
 
 
@@ -24,7 +24,7 @@ class TableRoutes(Routes[Http]):
     @operation
     def get_table(self, table: str) -> Flow[Table]:
         """A table's rules, limits and wheel."""
-        return self._exchange.get(Table, path("tables", table))
+        return self._transport.get(Table, path("tables", table))
 
     @streaming
     def list_keys(
@@ -39,13 +39,13 @@ class TableRoutes(Routes[Http]):
     def get_key(self, table: str, key: str, *, language: str | None = None) -> Flow[KeyInfo]:
         """Any key that the table takes."""
         call = Call("GET", path("tables", table, "keys", key), headers=_in(language))
-        return self._exchange.reply(KeyInfo, call)
+        return self._transport.reply(KeyInfo, call)
 
     @operation
     def quote(self, bets: Bets, table: str = "european") -> Flow[Quote]:
         """What these bets would pay on each pocket."""
         call = Call("POST", path("tables", table, "quote"), {"bets": listed(bets)})
-        return self._exchange.reply(Quote, call)
+        return self._transport.reply(Quote, call)
 
     @streaming
     def list_rounds(self, table: str, *, page_size: int = PAGE_SIZE) -> Stream[Round]:
@@ -73,7 +73,7 @@ class TableRoutes(Routes[Http]):
     def stream_events(self, table: str, *, after: int | None = None) -> Stream[RoundEvent]:
         """Events from the first read on, or those after an event's id. It reconnects by itself."""
         route = path("tables", table, "events")
-        return follow(self._exchange, route, after, lambda round: self._checked(round, true_round))
+        return follow(self._transport, route, after, lambda round: self._checked(round, true_round))
 
     @streaming
     def list_chains(self, table: str, *, page_size: int = PAGE_SIZE) -> Stream[Chain]:
@@ -86,19 +86,19 @@ class TableRoutes(Routes[Http]):
         """Salt the next chain with a public value that came after its commitment."""
         body = {"commitment": commitment, "salt": salt, "salt_source": salt_source}
         call = Call("POST", path("tables", table, "chains"), body, effect="once")
-        return self._exchange.reply(Chain, call)
+        return self._transport.reply(Chain, call)
 
     @operation
     def pause_table(self, table: str) -> Flow[Table]:
         """Take no new bets."""
         call = Call("POST", path("tables", table, "pause"), effect="repeatable")
-        return self._exchange.reply(Table, call)
+        return self._transport.reply(Table, call)
 
     @operation
     def resume_table(self, table: str) -> Flow[Table]:
         """Take bets again."""
         call = Call("DELETE", path("tables", table, "pause"), effect="repeatable")
-        return self._exchange.reply(Table, call)
+        return self._transport.reply(Table, call)
 
     @operation
     def get_report(
@@ -106,9 +106,9 @@ class TableRoutes(Routes[Http]):
     ) -> Flow[Report]:
         """Turnover and return from `start` up to `end`: dates, or times with their zones."""
         query = {name: at.isoformat() for name, at in (("from", start), ("to", end)) if at}
-        return self._exchange.reply(
+        return self._transport.reply(
             Report, Call("GET", path("tables", table, "report"), query=query)
         )
 
     def _round(self, call: Call) -> Flow[Round]:
-        return self._checked((yield from self._exchange.reply(Round, call)), true_round)
+        return self._checked((yield from self._transport.reply(Round, call)), true_round)

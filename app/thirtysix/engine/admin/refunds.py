@@ -1,0 +1,19 @@
+"""Giving back the stakes that private spins left en prison."""
+
+from collections.abc import Callable
+from functools import partial
+
+from thirtysix.engine.unit_of_work import UnitOfWork
+from thirtysix.house.player import Player
+from thirtysix.house.slips import refund
+
+
+async def refund_private_holds(
+    work: UnitOfWork, reason: str, stranded: Callable[[Player, str], bool]
+) -> None:
+    """At each table where `stranded(player, table)`. The caller is the only writer."""
+    give_back = partial(refund, signer=work.signer, number=None, seat=(), reason=reason)
+    async for player in work.every_player(holding=True):
+        for table in sorted({held.table for held in player.held if held.round is None}):
+            if stranded(player, table):
+                work.change(work.players[player.id], partial(give_back, table=table))

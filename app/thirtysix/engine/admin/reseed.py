@@ -1,0 +1,32 @@
+"""Making a store safe to play on after it has gone back in time."""
+
+from thirtysix.engine.admin.refunds import refund_private_holds
+from thirtysix.engine.open_store import OpenStore, new_token_epoch
+from thirtysix.engine.rounds import lifecycle
+from thirtysix.house.seeds import reseed
+from thirtysix.store import rounds, tables
+
+
+async def reseed_store(store: OpenStore) -> int:
+    """Retire every seed, chain and token, and refund all that is in play. Counts the players.
+
+    Players may have seen the results of all of these. It is one transaction: all or nothing.
+    """
+    count = 0
+    async with store.unit_of_work(alone=True) as work:
+        # Removed tables too: one that comes back would otherwise start on its old next chain.
+        for name, table in (await tables.every(work.session)).items():
+            await lifecycle.wind_up(work, name, "reseed")
+            retired = await rounds.next_chain(work.session, name)
+            if retired is not None:
+                await rounds.save_chain(work.session, retired._replace(first_round=None))
+            await lifecycle.commit_next_chain(work, name, retired)
+            if name in work.table_set.tables:
+                await lifecycle.open_next(work, name, table.settings)
+        await refund_private_holds(work, "reseed", lambda _player, _table: True)
+        async for player in work.every_player():
+            work.change(
+                player, lambda p: reseed(p, work.signer, store.fresh_seeds(), new_token_epoch())
+            )
+            count += 1
+    return count

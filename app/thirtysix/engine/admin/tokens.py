@@ -1,0 +1,11 @@
+"""Revoking a player's tokens."""
+
+from thirtysix.engine.batch import no_player
+from thirtysix.engine.open_store import OpenStore, new_token_epoch
+from thirtysix.store import players
+
+
+async def revoke(store: OpenStore, player: str) -> None:
+    async with store.unit_of_work() as work:
+        if not await players.set_token_epoch(work.session, player, new_token_epoch()):
+            raise no_player(player)

@@ -1,1 +1,0 @@
-"""Draws, seeds, hash chains and receipts. Pure: no I/O, clock or randomness."""

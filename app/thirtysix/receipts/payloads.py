@@ -1,0 +1,245 @@
+"""The shape of each signed payload, for the house that writes it and the checker that reads it.
+
+A `...Body` is what one action decides. An entry is a body with the fields that all entries have.
+A reader ignores any field that is not named here, so a field that is added must be optional.
+"""
+
+from typing import Annotated, Literal, NotRequired, TypeAlias, get_args
+
+from pydantic import Field, TypeAdapter, ValidationError
+from typing_extensions import TypedDict
+
+from thirtysix.receipts.flaws import Flaw, Reason, shown
+from thirtysix.rules.bets import MAX_MONEY
+from thirtysix.rules.settlement import Result, ZeroRule
+from thirtysix.rules.wheels import WheelName
+
+Count = Annotated[int, Field(ge=0, le=MAX_MONEY)]
+Positive = Annotated[int, Field(ge=1, le=MAX_MONEY)]
+Short = Annotated[str, Field(max_length=256)]
+
+
+class Stake(TypedDict):
+    key: Short
+    stake: Positive
+
+
+class Settled(Stake):
+    result: Result
+    payout: Count
+
+
+class SignedRules(TypedDict):
+    wheel: WheelName
+    zero_rule: ZeroRule
+    pays: Annotated[dict[Short, Positive], Field(max_length=32)]
+
+
+class Fairness(TypedDict):
+    scheme: Literal["hash-cursor"]
+    commitment: Short
+    client_seed: Short
+    nonce: Count
+
+
+class RevealedFairness(Fairness):
+    server_seed: Short
+
+
+class Seed(TypedDict):
+    commitment: Short
+    next_commitment: Short
+    client_seed: Short
+    client_seed_source: Short
+    next_nonce: Count
+
+
+class Revealed(TypedDict):
+    server_seed: Short
+    commitment: Short
+    client_seed: Short
+    spins: Count
+
+
+class Chain(TypedDict):
+    commitment: Short
+    length: Positive
+    first_round: Positive
+    salt: Short
+    salt_source: Short
+
+
+class Held(Stake):
+    table: Short
+    round: Positive | None
+
+
+class PlayerLimits(TypedDict):
+    daily_loss: Count | None
+    daily_stake: Count | None
+    min_interval_seconds: Count | None
+    excluded_until: Short | None
+
+
+class RefundedSlip(TypedDict):
+    id: Short
+    stake: Positive
+
+
+class SettledSlip(RefundedSlip):
+    bets: list[Settled]
+    payout: Count
+
+
+class Account(TypedDict):
+    id: Short
+    held: list[Held]
+    seed: Seed
+    limits: PlayerLimits
+
+
+class CreatedBody(Account):
+    type: Literal["created"]
+
+
+class TransferBody(TypedDict):
+    type: Literal["deposit", "withdrawal"]
+    amount: Positive
+
+
+class LimitsBody(TypedDict):
+    type: Literal["limits"]
+    limits: PlayerLimits
+    by: Short
+
+
+class RevealBody(TypedDict):
+    type: Literal["rotation", "reseed"]
+    revealed: Revealed
+    seed: Seed
+
+
+class _Outcome(TypedDict):
+    table: Short
+    pocket: Short
+    color: Short
+    released: list[Settled]
+    stake: Count
+    payout: Count
+    rules: SignedRules
+
+
+class SpinBody(_Outcome):
+    type: Literal["spin"]
+    id: Short
+    bets: list[Settled]
+    fairness: Fairness
+
+
+class SlipBody(TypedDict):
+    type: Literal["slip", "cancellation"]
+    id: Short
+    status: Short
+    table: Short
+    round: Positive
+    bets: list[Stake]
+    stake: Positive
+    rules: SignedRules
+    fairness: Fairness
+    chain: Chain
+
+
+class RoundBody(_Outcome):
+    type: Literal["round"]
+    round: Positive
+    slips: list[SettledSlip]
+    fairness: RevealedFairness
+    chain: Chain
+
+
+class RefundBody(TypedDict):
+    type: Literal["refund"]
+    table: Short
+    round: Positive | None
+    reason: Short
+    slips: list[RefundedSlip]
+    held: list[Stake]
+    amount: Positive
+
+
+class _Signed(TypedDict):
+    v: Literal[1]
+    player: Short
+    currency: Short
+    balance: Count
+    created_at: Short
+    prev: Short | None
+    demo: NotRequired[bool]
+
+
+class End(_Signed):
+    type: Literal["end"]
+    last_seq: Count
+
+
+class _Entry(_Signed):
+    seq: Positive
+    change: Annotated[int, Field(ge=-MAX_MONEY, le=MAX_MONEY)]
+
+
+class Created(_Entry, CreatedBody): ...
+
+
+class Transfer(_Entry, TransferBody): ...
+
+
+class Limits(_Entry, LimitsBody): ...
+
+
+class Reveal(_Entry, RevealBody): ...
+
+
+class Spin(_Entry, SpinBody): ...
+
+
+class Slip(_Entry, SlipBody): ...
+
+
+class Round(_Entry, RoundBody): ...
+
+
+class Refund(_Entry, RefundBody): ...
+
+
+Body: TypeAlias = (
+    CreatedBody
+    | TransferBody
+    | LimitsBody
+    | RevealBody
+    | SpinBody
+    | SlipBody
+    | RoundBody
+    | RefundBody
+)
+Entry: TypeAlias = Created | Transfer | Limits | Reveal | Spin | Slip | Round | Refund
+Payload: TypeAlias = Entry | End
+
+ENTRY_TYPES: tuple[str, ...] = tuple(
+    name for body in get_args(Body) for name in get_args(body.__annotations__["type"])
+)
+
+_PAYLOAD: TypeAdapter[Payload] = TypeAdapter(Annotated[Payload, Field(discriminator="type")])
+# A version, entry type, scheme or rule that this release has never heard of.
+_UNKNOWN_VALUE = ("union_tag_invalid", "literal_error")
+
+
+def read_payload(text: bytes) -> Payload:
+    try:
+        return _PAYLOAD.validate_json(text, strict=True)
+    except ValidationError as error:
+        fault = error.errors(include_url=False)[0]
+    field = shown(".".join(map(str, fault["loc"][1:])) or "type")
+    if fault["type"] in _UNKNOWN_VALUE:
+        raise Flaw(Reason.UNSUPPORTED, f"its {field} is unknown here: try a later release")
+    where = f"its {field}" if fault["loc"] else "its payload"
+    raise Flaw(Reason.MALFORMED, f"{where} cannot be read: {fault['msg']}")

@@ -1,0 +1,74 @@
+"""Recompute one spin from its seeds, and test what was claimed of it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypedDict
+
+from thirtysix.receipts.draw import Scheme, commit, draw
+from thirtysix.rules.bets import Bet
+from thirtysix.rules.settlement import Rules, SettledBet, settle
+from thirtysix.rules.wheels import Color, Pocket, color
+from thirtysix.verify.hints import seed_hints
+
+
+class Claims(NamedTuple):
+    commitment: str | None = None
+    pocket: Pocket | None = None
+    payout: int | None = None
+
+
+class Steps(TypedDict):
+    message: str
+    digest: str
+    u: float
+
+
+class Verdict(TypedDict):
+    pocket: Pocket
+    color: Color
+    commitment: str
+    steps: Steps
+    bets: list[SettledBet]
+    released: list[SettledBet]
+    payout: int
+    valid: bool | None
+    failed: list[str]
+    hints: list[str]
+
+
+def verify_spin(
+    server_seed: str,
+    client_seed: str,
+    nonce: int,
+    scheme: Scheme,
+    rules: Rules,
+    claims: Claims,
+    bets: Sequence[Bet] = (),
+    held: Sequence[Bet] = (),
+) -> Verdict:
+    drawn = draw(server_seed, client_seed, nonce, rules.wheel, scheme)
+    outcome = settle(bets, drawn.pocket, rules, held)
+    commitment = commit(server_seed)
+    if claims.commitment is not None:
+        # A digest is the same in either case, unlike a seed, which is hashed as text.
+        claims = claims._replace(commitment=claims.commitment.strip().lower())
+    truth = Claims(commitment, drawn.pocket, outcome.payout)
+    failed = [
+        name
+        for name, claimed, true in zip(Claims._fields, claims, truth, strict=True)
+        if claimed is not None and claimed != true
+    ]
+    hints = list(seed_hints(server_seed, client_seed, claims.commitment))
+    if "payout" in failed and not bets and not held:
+        hints.append("A payout was claimed, but no bets were given to settle.")
+    return {
+        "pocket": drawn.pocket,
+        "color": color(drawn.pocket),
+        "commitment": commitment,
+        "steps": {"message": drawn.message, "digest": drawn.digest.hex(), "u": drawn.u},
+        "bets": outcome.bets,
+        "released": outcome.released,
+        "payout": outcome.payout,
+        "valid": None if claims == Claims() else not failed,
+        "failed": failed,
+        "hints": hints,
+    }

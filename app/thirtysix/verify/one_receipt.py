@@ -1,0 +1,123 @@
+"""What one receipt shows by itself: its signature, its arithmetic and, in a round, its draw."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from thirtysix.receipts import payloads
+from thirtysix.receipts.draw import commit, draw
+from thirtysix.receipts.flaws import Flaw, Reason, expect, shown
+from thirtysix.receipts.keyring import Keyring
+from thirtysix.receipts.signing import receipt_hash
+from thirtysix.rules.bets import Bet
+from thirtysix.rules.keys import BadKey, parse_key
+from thirtysix.rules.settlement import Rules, ZeroRule, settle
+from thirtysix.rules.wheels import WHEELS, Wheel, WheelName, color
+
+_SERVER_SEED = re.compile("[0-9a-f]{64}")
+
+
+class Examined(NamedTuple):
+    hash: str
+    payload: payloads.Payload
+
+
+def examine(receipt: bytes, keys: Keyring) -> Examined:
+    payload = payloads.read_payload(keys.open(receipt))
+    if payload["type"] != "end":
+        expect(Reason.BALANCE, "the change", payload["change"], _change_due(payload))
+    return Examined(receipt_hash(receipt), payload)
+
+
+def check_reveal(server_seed: str, commitment: str) -> None:
+    expect(Reason.COMMITMENT, "the revealed seed's hash", commit(server_seed), commitment)
+    if not _SERVER_SEED.fullmatch(server_seed):
+        raise Flaw(Reason.WEAK_SEED, "the server seed is not 64 lower-case hex characters")
+
+
+def read_rules(signed: payloads.SignedRules) -> Rules:
+    return _rules(signed["wheel"], signed["zero_rule"], tuple(signed["pays"].items()))
+
+
+@lru_cache(maxsize=64)
+def _rules(wheel: WheelName, zero_rule: ZeroRule, pays: tuple[tuple[str, int], ...]) -> Rules:
+    return Rules(WHEELS[wheel], zero_rule, dict(pays))
+
+
+def ordinary_bets(stakes: Sequence[payloads.Stake], wheel: Wheel) -> list[Bet]:
+    try:
+        bets = [Bet(parse_key(bet["key"], wheel), bet["stake"]) for bet in stakes]
+    except BadKey as bad:
+        raise Flaw(Reason.MALFORMED, f"it has a bad key: {bad}") from None
+    if any(key.chips for key, _ in bets):
+        raise Flaw(Reason.MALFORMED, "it has an announced bet that was not expanded")
+    return bets
+
+
+def _change_due(entry: payloads.Entry) -> int:
+    """Checks the entry's own figures, and gives what they add to the balance."""
+    if entry["type"] == "spin":
+        return _check_result(entry, [entry["bets"]]) - entry["stake"]
+    if entry["type"] == "round":
+        return _check_round(entry)
+    if entry["type"] == "slip" or entry["type"] == "cancellation":
+        _check_round_terms(entry)
+        bets = ordinary_bets(entry["bets"], WHEELS[entry["rules"]["wheel"]])
+        expect(Reason.PAYOUT, "the stake", entry["stake"], sum(bet.stake for bet in bets))
+        return -entry["stake"] if entry["type"] == "slip" else entry["stake"]
+    if entry["type"] == "deposit" or entry["type"] == "withdrawal":
+        return entry["amount"] if entry["type"] == "deposit" else -entry["amount"]
+    if entry["type"] == "refund":
+        due = _total(entry["slips"]) + _total(entry["held"])
+        expect(Reason.PAYOUT, "the refund", entry["amount"], due)
+        return due
+    if entry["type"] == "created" and entry.get("demo"):
+        return entry["balance"]  # play money
+    return 0
+
+
+def _check_round_terms(entry: payloads.Slip | payloads.Round) -> None:
+    fairness = entry["fairness"]
+    expect(Reason.NONCE, "the round's nonce", fairness["nonce"], entry["round"])
+    expect(Reason.CLIENT_SEED, "the client seed", fairness["client_seed"], entry["chain"]["salt"])
+
+
+def _check_round(entry: payloads.Round) -> int:
+    _check_round_terms(entry)
+    fairness, wheel = entry["fairness"], WHEELS[entry["rules"]["wheel"]]
+    check_reveal(fairness["server_seed"], fairness["commitment"])
+    drawn = draw(fairness["server_seed"], fairness["client_seed"], fairness["nonce"], wheel)
+    expect(Reason.POCKET, "the pocket", entry["pocket"], drawn.pocket)
+    payout = _check_result(entry, [slip["bets"] for slip in entry["slips"]])
+    for slip in entry["slips"]:
+        due = sum(bet["payout"] for bet in slip["bets"])
+        expect(Reason.PAYOUT, "a slip's stake", slip["stake"], _total(slip["bets"]))
+        expect(Reason.PAYOUT, "a slip's payout", slip["payout"], due)
+    return payout
+
+
+def _check_result(
+    entry: payloads.Spin | payloads.Round, slips: Sequence[Sequence[payloads.Settled]]
+) -> int:
+    """Settle the bets again on the pocket that the entry states. Gives the payout."""
+    rules, pocket = read_rules(entry["rules"]), entry["pocket"]
+    if pocket not in rules.wheel.pockets:
+        raise Flaw(Reason.POCKET, f"the {rules.wheel.name} wheel has no pocket {shown(pocket)}")
+    expect(Reason.POCKET, "the color", entry["color"], color(pocket))
+    bets, released = [bet for slip in slips for bet in slip], entry["released"]
+    due = settle(
+        ordinary_bets(bets, rules.wheel), pocket, rules, ordinary_bets(released, rules.wheel)
+    )
+    stated: list[object] = [*bets, *released]
+    true: list[object] = [*due.bets, *due.released]
+    if stated != true:
+        for stated_bet, true_bet in zip(stated, true, strict=True):
+            expect(Reason.PAYOUT, f"on {pocket}, a bet", stated_bet, true_bet)
+    expect(Reason.PAYOUT, "the stake", entry["stake"], _total(bets))
+    expect(Reason.PAYOUT, "the payout", entry["payout"], due.payout)
+    return due.payout
+
+
+def _total(items: Sequence[payloads.Stake | payloads.RefundedSlip]) -> int:
+    return sum([item["stake"] for item in items])

@@ -1,0 +1,104 @@
+"""Checking a whole proof file."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain
+from typing import IO, NamedTuple, Protocol, TypeAlias, TypeVar
+
+from thirtysix.receipts.flaws import Flaw, Reason, Unreadable
+from thirtysix.receipts.keyring import Keyring
+from thirtysix.verify.kept_receipts import Kept
+from thirtysix.verify.ledger import Ledger, Tally
+from thirtysix.verify.one_receipt import Examined, examine
+from thirtysix.verify.proof_lines import batches_of_lines, read_header, read_receipt
+
+Findings: TypeAlias = list[Examined | Flaw]
+_Job = TypeVar("_Job")
+_Result = TypeVar("_Result")
+
+
+class Mapper(Protocol):
+    """Like the built-in `map`, which it may be. Another could spread the jobs over processes."""
+
+    def __call__(
+        self, work: Callable[[_Job], _Result], jobs: Iterable[_Job], /
+    ) -> Iterator[_Result]: ...
+
+
+class Failure(NamedTuple):
+    seq: int
+    reason: Reason
+    detail: str
+
+
+class Report(NamedTuple):
+    """After a failure, the other fields describe the entries that were read before it showed."""
+
+    failure: Failure | None
+    player: str | None
+    currency: str | None
+    demo: bool
+    balance: int
+    tally: Tally
+    kids: list[str]
+
+
+def check_proof(
+    blocks: Iterable[bytes],
+    keys: Keyring | None = None,
+    kept: Sequence[bytes] = (),
+    scratch: IO[bytes] | None = None,
+    mapper: Mapper = map,
+) -> Report:
+    """`blocks` are the file's bytes, in pieces of any size. Without `keys`, its own are used.
+
+    Raises Unreadable where there is nothing to check.
+    """
+    batches = batches_of_lines(blocks)
+    first = next(batches, None)
+    if first is None:
+        raise Unreadable("the file is empty")
+    own_keys = read_header(first[0])
+    keys = keys or own_keys
+    pins, ledger, failure = Kept(kept, keys), Ledger(scratch), None
+    findings = mapper(partial(_examine_lines, keys), chain([first[1:]], batches))
+    try:
+        _replay(chain.from_iterable(findings), ledger, pins)
+    except Flaw as flaw:
+        failure = Failure(flaw.seq or ledger.seq + 1, flaw.reason, flaw.detail)
+    created = ledger.created
+    return Report(
+        failure=failure,
+        player=created["player"] if created else None,
+        currency=created["currency"] if created else None,
+        demo=created.get("demo", False) if created else False,
+        balance=ledger.balance,
+        tally=ledger.tally(),
+        kids=keys.kids,
+    )
+
+
+def _examine_lines(keys: Keyring, lines: list[str]) -> Findings:
+    """A flaw is handed on, not raised: an entry before it may yet fail first."""
+    findings: Findings = []
+    try:
+        for line in lines:
+            findings.append(examine(read_receipt(line), keys))
+    except Flaw as flaw:
+        findings.append(flaw)
+    return findings
+
+
+def _replay(findings: Iterator[Examined | Flaw], ledger: Ledger, kept: Kept) -> None:
+    for finding in findings:
+        if isinstance(finding, Flaw):
+            raise finding
+        ledger.add(finding)
+        if finding.payload["type"] == "end":
+            break
+        kept.check(ledger)
+    else:
+        raise Flaw(Reason.CUT, "the file stops without its end receipt")
+    if next(findings, None) is not None:
+        raise Flaw(Reason.MALFORMED, "there is more after the end receipt")
+    kept.check_all_met(ledger)

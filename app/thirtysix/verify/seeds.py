@@ -1,0 +1,76 @@
+"""Following a player's private seeds: commitments, nonces, and pockets that await a reveal."""
+
+from struct import Struct
+from typing import IO
+
+from thirtysix.receipts import payloads
+from thirtysix.receipts.draw import draw
+from thirtysix.receipts.flaws import Flaw, Reason, expect
+from thirtysix.rules.wheels import WHEELS
+from thirtysix.verify.one_receipt import check_reveal
+
+# The claims of unrevealed spins move to disk past this size, which is 29,000 of them.
+SPOOL_BYTES = 256 * 1024
+# What a spin claimed: its seq, and its wheel and pocket as an index into _RESULTS.
+_CLAIM = Struct("<QB")
+_RESULTS = [(wheel, pocket) for wheel in WHEELS.values() for pocket in wheel.pockets]
+_INDEX = {(wheel.name, pocket): index for index, (wheel, pocket) in enumerate(_RESULTS)}
+
+
+class SeedTrail:
+    """Any number of spins may wait for one reveal, so their claims are kept in `scratch`."""
+
+    def __init__(self, created: payloads.Created, scratch: IO[bytes]) -> None:
+        self._claims = scratch
+        self.verified = 0
+        self.unrevealed = 0
+        self.house_seeded = 0
+        self._activate(created)
+
+    def spin(self, spin: payloads.Spin) -> None:
+        used, seed = spin["fairness"], self.seed
+        expect(Reason.COMMITMENT, "the commitment", used["commitment"], seed["commitment"])
+        expect(Reason.CLIENT_SEED, "the client seed", used["client_seed"], seed["client_seed"])
+        expect(Reason.NONCE, "the nonce", used["nonce"], seed["next_nonce"])
+        self._claims.write(_CLAIM.pack(spin["seq"], _INDEX[spin["rules"]["wheel"], spin["pocket"]]))
+        seed["next_nonce"] += 1
+        self.unrevealed += 1
+        self.house_seeded += seed["client_seed_source"] != "player"
+
+    def replace(self, entry: payloads.Reveal) -> None:
+        old, seed = entry["revealed"], self.seed
+        expect(Reason.COMMITMENT, "the old commitment", old["commitment"], seed["commitment"])
+        expect(Reason.CLIENT_SEED, "the old client seed", old["client_seed"], seed["client_seed"])
+        expect(Reason.NONCE, "the count of spins", old["spins"], self.unrevealed)
+        self.reveal(old["server_seed"])
+        # A reseed drops the promised seed. All that follows it counts as the house's choice.
+        if entry["type"] == "rotation":
+            new = entry["seed"]["commitment"]
+            expect(Reason.NEXT_COMMITMENT, "the new commitment", new, seed["next_commitment"])
+        self._activate(entry)
+
+    def reveal(self, server_seed: str) -> None:
+        """Draw every pocket of the active seed again."""
+        check_reveal(server_seed, self.seed["commitment"])
+        client_seed, nonce = self.seed["client_seed"], 0
+        self._claims.seek(0)
+        while block := self._claims.read(4096 * _CLAIM.size):
+            for seq, index in _CLAIM.iter_unpack(block):
+                nonce += 1
+                wheel, stated = _RESULTS[index]
+                true = draw(server_seed, client_seed, nonce, wheel).pocket
+                if stated != true:
+                    detail = f"the pocket is {stated}, and its seeds give {true}"
+                    raise Flaw(Reason.POCKET, detail, seq)
+        self.verified += self.unrevealed
+        self.unrevealed = 0
+
+    def _activate(self, entry: payloads.Created | payloads.Reveal) -> None:
+        seed = entry["seed"]
+        expect(Reason.NONCE, "a new seed's first nonce", seed["next_nonce"], 1)
+        if entry["type"] != "rotation":
+            source = seed["client_seed_source"]
+            expect(Reason.CLIENT_SEED, "the client seed's source", source, "server")
+        self.seed = seed.copy()
+        self._claims.seek(0)
+        self._claims.truncate()

@@ -1,0 +1,102 @@
+"""docs/fairness.md is true, and has all that a stranger needs."""
+
+import hmac
+import json
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from fractions import Fraction
+from itertools import pairwise
+
+import pytest
+
+from tests.harness.clients import payload_of
+from tests.harness.jose import verified
+from tests.harness.lies import long_story
+from tests.harness.manual import blocks, page, table
+from tests.harness.rulebook import outcome, pocket_of, sha256
+from tests.harness.story import Story, receipts_of
+from thirtysix.receipts.draw import draw, pocket_at, unit_interval
+from thirtysix.receipts.flaws import Reason
+from thirtysix.rules.wheels import EUROPEAN, WHEELS
+from thirtysix.verify.ledger import Tally
+
+PAGE = page("fairness")
+PAYLOADS = [
+    payload_of(receipt)
+    for story in (long_story(), Story(demo=True))
+    for receipt in receipts_of(story.payloads)
+]
+
+
+def names(text):
+    return set(re.findall(r"`(\w+)`", text))
+
+
+def first_column(heading):
+    return set().union(*map(names, table(PAGE, heading)))
+
+
+def test_the_worked_example():
+    keys, spin = map(json.loads, blocks(PAGE, "json"))
+    [receipt] = map(str.strip, blocks(PAGE, "text"))
+    assert verified(receipt, keys) == spin
+    steps = [row[0].strip("`") for row in table(PAGE, "Step").values()]
+    seed, commitment, message, digest, integer, u, scaled, pocket, link = steps
+    client_seed, nonce = spin["fairness"]["client_seed"], spin["fairness"]["nonce"]
+    assert sha256(seed) == commitment == spin["fairness"]["commitment"]
+    assert message == f"{client_seed}-{nonce}-0"
+    assert digest == hmac.digest(seed.encode(), message.encode(), "sha256").hex()
+    assert int(integer) == int(digest[:16], 16)
+    assert (float(u), float(scaled)) == (float(integer) / 2**64, float(u) * 37)
+    assert pocket == spin["pocket"] == pocket_of(seed, client_seed, nonce)
+    assert draw(seed, client_seed, nonce, EUROPEAN)[2:] == (float(u), pocket)
+    assert link == sha256(receipt)
+    for bet in spin["bets"]:
+        assert (bet["result"], bet["payout"]) == outcome(bet["key"], bet["stake"], pocket)
+
+
+def test_each_type_has_exactly_the_fields_that_are_listed():
+    common, types = first_column("In every payload"), table(PAGE, "Type")
+    assert first_column("Type") == {payload["type"] for payload in PAYLOADS}
+    assert common - {"demo", "seq", "change"} == set.intersection(*map(set, PAYLOADS))
+    for payload in PAYLOADS:
+        assert payload.keys() - common == names(types[f"`{payload['type']}`"][0])
+
+
+def test_each_inner_object_has_exactly_the_fields_that_are_listed():
+    found = defaultdict(set)
+
+    def collect(fields):
+        for name, value in fields.items():
+            for inner in value if isinstance(value, list) else [value]:
+                if isinstance(inner, dict) and name != "pays":
+                    found[name] |= inner.keys()
+                    collect(inner)
+
+    for payload in PAYLOADS:
+        collect(payload)
+    listed = {names(name).pop(): names(row[0]) for name, row in table(PAGE, "Inside").items()}
+    assert listed == found
+
+
+def test_every_reason_and_count_is_explained():
+    assert first_column("Reason") == set(Reason) - {"stored", "reply"}
+    assert first_column("Count") == set(Tally._fields)
+
+
+@pytest.mark.parametrize("wheel", WHEELS.values(), ids=WHEELS)
+def test_the_bound_on_scaling_bias(wheel):
+    def index(integer):
+        return wheel.pockets.index(pocket_at(unit_interval(integer.to_bytes(8)), wheel))
+
+    def first_to_reach(wanted):
+        near = range(wanted * 2**64 // size - 2**20, wanted * 2**64 // size + 2**20)
+        assert index(near[0]) < wanted <= index(near[-1])
+        return near[bisect_left(near, wanted, key=index)]
+
+    size = len(wheel.pockets)
+    edges = [0, *map(first_to_reach, range(1, size)), 2**64]
+    worst = max(abs(Fraction(b - a, 2**64) - Fraction(1, size)) for a, b in pairwise(edges))
+    assert "by more than 2^-52, or one part in 10^14" in PAGE
+    assert 0 < worst <= Fraction(1, 2**52) < Fraction(1, size * 10**14)

@@ -1,0 +1,37 @@
+import pytest
+
+from tests.harness.lies import forged_proofs, honest_proofs, long_story
+from thirtysix.receipts.flaws import Reason
+from thirtysix.receipts.keyring import Keyring
+from thirtysix.receipts.payloads import ENTRY_TYPES
+from thirtysix.verify.proof import check_proof
+
+
+def kept(case):
+    return [case.kept.encode()] if case.kept else []
+
+
+@pytest.mark.parametrize("name", honest_proofs())
+def test_an_honest_proof_passes_with_the_right_counts(name):
+    case = honest_proofs()[name]
+    report = check_proof([case.file], kept=kept(case))
+    assert report.failure is None
+    assert report.tally._asdict() == case.counts
+
+
+@pytest.mark.parametrize("name", forged_proofs())
+def test_a_forged_proof_fails_at_the_lie(name):
+    case = forged_proofs()[name]
+    failure = check_proof([case.file], case.keys and Keyring.read(case.keys), kept(case)).failure
+    assert failure is not None
+    assert (failure.seq, failure.reason) == (case.seq, case.reason), failure.detail
+
+
+@pytest.mark.parametrize("name", [n for n, c in forged_proofs().items() if c.kept or c.keys])
+def test_some_lies_show_only_against_what_the_player_kept(name):
+    assert check_proof([forged_proofs()[name].file]).failure is None
+
+
+def test_the_cases_cover_every_type_of_entry_and_every_reason():
+    assert {payload["type"] for payload in long_story().payloads} == set(ENTRY_TYPES)
+    assert {case.reason for case in forged_proofs().values()} == set(Reason) - {"stored", "reply"}
