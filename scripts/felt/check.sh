@@ -5,5 +5,5 @@ cd "$(dirname "$0")"
 
 npm ci --no-audit --no-fund --loglevel=error
 npx biome check --error-on-warnings --config-path=biome.json "$@" \
-  ../../app/thirtysix/felt/{*.js,*/} verifier/*.{js,css} ./*.d.ts
+  ../../app/thirtysix/felt/{*.js,*/} verifier/{*.js,*.css,*/} ./*.d.ts
 npx tsc

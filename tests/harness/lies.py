@@ -10,6 +10,7 @@ import json
 from functools import cache
 from typing import NamedTuple
 
+from tests.harness import weak_signatures
 from tests.harness.rulebook import pocket_of, sha256
 from tests.harness.story import OTHER_VAULT, VAULT, Story, key_set, proof_file, receipts_of, sign
 
@@ -108,7 +109,9 @@ def honest_proofs():
 
 @cache
 def forged_proofs():
-    return _false_draws() | _false_money() | _false_rounds() | _rewritten() | _damaged()
+    lies = _false_draws() | _false_money() | _false_rounds() | _rewritten()
+    weak = {name: Forged(file, 1, "signature") for name, file in weak_signatures.proofs().items()}
+    return lies | _damaged() | weak
 
 
 def _counts(**counts):
@@ -348,7 +351,7 @@ def _damaged():
     payloads = long_story().payloads
     receipts, last = receipts_of(payloads), len(payloads)
     header, body, signature = receipts[4].split(".")
-    kid = VAULT.signer.public_key.kid
+    kid = VAULT.signing_key.public_key.kid
     fifth = payloads[4] | {"prev": sha256(receipts[3])}
     grace = Story("grace")
     grace.deposit(100_000)

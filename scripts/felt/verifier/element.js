@@ -1,5 +1,7 @@
 // Building the page. Text is only ever added as text.
 
+import { colorOf } from "../../../app/thirtysix/felt/check/settle.js";
+
 /**
  * @param {string} tag @param {Record<string, string>} attributes
  * @param {(Node | string)[]} children
@@ -25,3 +27,15 @@ export function grid(headings, rows) {
 	const body = html("tbody", {}, ...rows.map((cells) => row("td", cells)));
 	return html("table", {}, html("thead", {}, row("th", headings)), body);
 }
+
+/**
+ * "open" is for a check that found no fault and could not be finished.
+ * @param {"good" | "bad" | "open" | "plain"} tone @param {string} headline @param {string[]} sentences
+ */
+export function banner(tone, headline, ...sentences) {
+	const rest = sentences.flatMap((sentence) => [" ", html("p", {}, sentence)]);
+	return html("div", { class: `verdict ${tone}` }, html("strong", {}, headline), ...rest);
+}
+
+/** @param {string} pocket */
+export const badge = (pocket) => html("span", { class: `pocket ${colorOf(pocket)}` }, pocket);

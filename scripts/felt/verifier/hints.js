@@ -1,66 +1,67 @@
-// The usual slips in pasting seeds into a verifier.
+// The usual slips in copying a spin into a verifier.
 
 import { sha256, utf8 } from "../../../app/thirtysix/felt/check/bytes.js";
+import { draw } from "../../../app/thirtysix/felt/check/draw.js";
+import { say } from "./words.js";
 
-/** @type {Record<string, string>} */
-const STRAYS = {
-	" ": "a space",
-	"\n": "a newline",
-	"\t": "a tab",
-	"\u00a0": "a no-break space",
-	"\u200b": "a zero-width space",
-	"\ufeff": "a byte order mark",
-	'"': "a quotation mark",
-	"'": "a quotation mark",
-};
 const STRAY_ENDS = /^[\s\u200b"']+|[\s\u200b"']+$/g;
 const HEX_64 = /^[0-9a-f]{64}$/;
 
-/** @param {string} server @param {string} client @param {string} commitment as claimed, or empty */
-export async function seedHints(server, client, commitment) {
-	const hints = strays("client seed", client);
-	if (commitment !== (await sha256(server))) {
-		const [bareServer, bareClient] = [server, client].map((seed) => seed.replace(STRAY_ENDS, ""));
-		const mixUp = await findMixUp(bareServer, bareClient, commitment);
-		hints.unshift(...strays("server seed", server), ...(mixUp ? [mixUp] : []));
-	}
-	const size = utf8(server).length;
-	if (size > 64) {
-		hints.push(
-			`The server seed is ${size} bytes. Over 64 bytes, HMAC uses the seed's SHA-256 as its key, ` +
-				"so anyone with the commitment could have computed the results in advance.",
-		);
-	}
-	return hints;
+/** @param {string} seed */
+const bare = (seed) => seed.replace(STRAY_ENDS, "");
+
+/**
+ * The server seed without what came with the paste, where there is no doubt that it did.
+ * @param {string} typed @param {string} commitment as claimed, or empty
+ */
+export async function serverSeedIn(typed, commitment) {
+	if (commitment === (await sha256(typed))) return typed;
+	const meant = HEX_64.test(bare(typed)) || commitment === (await sha256(bare(typed)));
+	return meant ? bare(typed) : typed;
 }
 
-/** @param {string} name @param {string} seed */
-function strays(name, seed) {
-	const ends = Object.entries({ starts: seed.slice(0, 1), ends: seed.slice(-1) });
-	return ends
-		.filter(([, character]) => character in STRAYS)
-		.map(
-			([end, character]) =>
-				`The ${name} ${end} with ${STRAYS[character]}. Seeds are hashed exactly as given: ` +
-				"remove it if it came with the paste.",
-		);
+/** @param {string} server @param {string} client @param {string} commitment as claimed, or empty */
+export async function seedHints(server, client, commitment) {
+	const hints = [];
+	const proven = commitment === (await sha256(server));
+	if (!proven) {
+		if (server !== bare(server)) hints.push(say("hint.stray", { field: say("server_seed") }));
+		const mixUp = await findMixUp(bare(server), bare(client), commitment);
+		if (mixUp) hints.push(say(mixUp));
+	}
+	if (client !== bare(client)) hints.push(say("hint.stray", { field: say("client_seed") }));
+	// Past 64 bytes HMAC's key is the commitment. But only the house's real seed can accuse it.
+	const count = utf8(proven ? server : bare(server)).length;
+	if (count > 64 && (proven || !commitment)) hints.push(say("hint.long", { count }));
+	return hints;
 }
 
 /** @param {string} server @param {string} client @param {string} commitment */
 async function findMixUp(server, client, commitment) {
 	const lower = server.toLowerCase();
-	if (!commitment) {
-		const swapped = HEX_64.test(client) && !HEX_64.test(lower);
-		return swapped && "The seeds may be swapped: the client seed is the one of 64 hex characters.";
+	if (!commitment) return HEX_64.test(client) && !HEX_64.test(lower) && "hint.swapped";
+	if (lower === commitment) return "hint.unrevealed";
+	if ((await sha256(client)) === commitment) return "hint.swapped";
+	if ((await sha256(commitment)) === lower) return "hint.reversed";
+	return (await sha256(lower)) === commitment ? "hint.capitals" : "hint.other_seeds";
+}
+
+/**
+ * Each change of one field that would give the pocket that was claimed.
+ * @param {string} server @param {Parameters<typeof draw>[1]} used @param {WheelName} wheel
+ * @param {string} pocket
+ */
+export async function nearMisses(server, used, wheel, pocket) {
+	const otherWheel = wheel === "european" ? "american" : "european";
+	/** @type {[string, string, typeof used, WheelName][]} */
+	const changes = [["wheel", say(otherWheel), used, otherWheel]];
+	for (const nonce of [used.nonce - 1, used.nonce + 1]) {
+		if (nonce >= 0) changes.push(["nonce", String(nonce), { ...used, nonce }, wheel]);
 	}
-	if (lower === commitment) {
-		return "The commitment was given as the server seed. The seed itself is revealed later.";
+	const hints = [];
+	for (const [field, value, ...inputs] of changes) {
+		if ((await draw(server, ...inputs)).pocket !== pocket) continue;
+		hints.push(say("hint.near", { field: say(field), value, pocket }));
 	}
-	if ((await sha256(client)) === commitment) {
-		return "The seeds are swapped: it is the client seed that matches the commitment.";
-	}
-	if ((await sha256(commitment)) === lower)
-		return "The server seed and the commitment are swapped.";
-	const capitalised = server !== lower && (await sha256(lower)) === commitment;
-	return capitalised && "The server seed matches in lower case: its letters were capitalised.";
+	return hints;
 }

@@ -2,88 +2,137 @@
 
 import { spinFields } from "../../../app/thirtysix/felt/check/link.js";
 import { checkProof } from "../../../app/thirtysix/felt/check/proof.js";
-import {
-	jsonObject,
-	obstacle,
-	readKeys,
-	Unreadable,
-} from "../../../app/thirtysix/felt/check/receipts.js";
-import { banner, explainSpin } from "./one-spin.js";
+import { jsonObject, obstacle, Unreadable } from "../../../app/thirtysix/felt/check/receipts.js";
+import { banner } from "./element.js";
+import { keptIn } from "./files.js";
+import { explainSpin } from "./one-spin.js";
 import { explainProof } from "./proof-report.js";
-
-const OBSTACLES = {
-	insecure:
-		"Browsers allow no cryptography over plain http. Save this page, and open it from disk.",
-	outdated: "This browser has no Ed25519, so it can check one spin but not a proof file.",
-};
+import { say, speak } from "./words.js";
 
 const byId = (/** @type {string} */ id) => /** @type {any} */ (document.getElementById(id));
 /** @type {HTMLFormElement} */
 const spinForm = byId("spin");
+/** @type {HTMLInputElement[]} */
+const spinInputs = [...byId("spin").querySelectorAll("[name]")];
 /** @type {File | undefined} */
 let proofFile;
-let latestCheck = 0;
+/** Kept as a function, to say it again in another language. @type {() => Node[]} */
+let proofVerdict = () => [];
+let proofCheck = new AbortController();
+let spinChecks = 0;
+
+function forgetSpin() {
+	byId("spin-result").replaceChildren();
+	for (const part of spinForm.querySelectorAll("[data-scheme]")) {
+		const shown = String(part.getAttribute("data-scheme")).split(" ");
+		part.toggleAttribute("hidden", !shown.includes(spinForm.scheme.value));
+	}
+	return ++spinChecks;
+}
 
 async function checkSpin() {
-	const fields = [...spinForm.querySelectorAll("[name]")].map((/** @type {any} */ field) => [
-		field.name,
-		field.value,
-	]);
-	byId("spin-result").replaceChildren(...(await explainSpin(Object.fromEntries(fields))));
+	const check = forgetSpin();
+	if (!crypto.subtle) return;
+	const shown = await explainSpin(Object.fromEntries(spinInputs.map((f) => [f.name, f.value])));
+	if (check === spinChecks) byId("spin-result").replaceChildren(...shown);
 }
 
-/** @param {import("./proof-report.js").Report["draws"][number]} drawn */
-async function showSteps(drawn) {
-	for (const [name, value] of Object.entries(spinFields(drawn))) {
-		spinForm[name].value = value;
-	}
+async function checkAndShowSpin() {
 	await checkSpin();
-	byId("spin-result").scrollIntoView({ block: "nearest" });
+	byId("spin-result").firstChild?.scrollIntoView({ block: "center" });
 }
 
-async function checkFile(file = proofFile) {
-	proofFile = file;
-	if (!file) return;
-	const check = ++latestCheck;
-	const [result, progress] = [byId("proof-result"), byId("progress")];
-	const onProgress = (/** @type {number} */ entries) => {
-		if (entries % 500 === 0) progress.textContent = `${file.name}: ${entries} entries so far`;
+/** @param {Record<string, string>} fields */
+function openSpin(fields) {
+	spinForm.reset();
+	for (const input of spinInputs) input.value = fields[input.name] ?? input.value;
+	return checkAndShowSpin();
+}
+
+/** @param {() => Node[]} verdict */
+function showProof(verdict) {
+	proofVerdict = verdict;
+	byId("proof-result").replaceChildren(...verdict());
+}
+
+async function checkFile() {
+	// A verdict must never stand beside a file, keys or receipts that it was not given for.
+	proofCheck.abort();
+	proofCheck = new AbortController();
+	showProof(() => []);
+	if (!proofFile) return;
+	const [{ signal }, file, progress] = [proofCheck, proofFile.name, byId("progress")];
+	const onProgress = (/** @type {number} */ count) => {
+		signal.throwIfAborted();
+		if (count % 500 === 0) progress.textContent = say("progress", { file, count });
 	};
-	result.replaceChildren();
-	let shown;
+	progress.textContent = file;
+	let verdict;
 	try {
-		const keySet = byId("keys").value.trim();
-		const keys = keySet ? await readKeys(jsonObject(keySet)) : null;
+		const keys = byId("keys").value.trim() ? (jsonObject(byId("keys").value) ?? {}) : null;
 		// A receipt holds no space, quote or comma, so any came with the paste.
 		const kept = byId("kept").value.match(/[^\s"',]+/g) ?? [];
-		shown = explainProof(await checkProof(file, keys, kept, onProgress), keys !== null, showSteps);
+		const report = await checkProof(proofFile, keys, kept, onProgress);
+		verdict = () => explainProof(report, (drawn) => openSpin(spinFields(drawn)));
 	} catch (error) {
-		const cause = error instanceof Unreadable ? error.message : "this browser could not read it";
-		shown = [banner("bad", `Cannot check ${file.name}: ${cause}.`)];
+		const cause = error instanceof Unreadable ? error.part : "file";
+		verdict = () => [banner("bad", say("cannot_check", { file }), say(`unreadable.${cause}`))];
 	}
-	// A slow check must not overwrite the verdict on a file that came after it.
-	if (check !== latestCheck) return;
-	progress.textContent = file.name;
-	result.replaceChildren(...shown);
+	if (signal.aborted) return;
+	progress.textContent = file;
+	showProof(verdict);
+}
+
+/** @param {File[]} files */
+async function takeFiles(files) {
+	proofCheck.abort();
+	showProof(() => []);
+	for (const file of files) {
+		const [field, text] = (await keptIn(file).catch(() => null)) ?? [];
+		if (field) {
+			const before = field === "kept" ? byId(field).value : "";
+			byId(field).value = `${before}\n${text}`.trim();
+			byId("kept-files").open = true;
+		} else proofFile = file;
+	}
+	if (proofFile) await checkFile();
+	else showProof(() => [banner("plain", say("need_proof"))]);
+	byId("proof-result").firstChild?.scrollIntoView({ block: "nearest" });
+}
+
+/** @param {string[]} tags */
+async function setLanguage(tags) {
+	speak(tags);
+	byId("language").value = document.documentElement.lang;
+	showProof(proofVerdict);
+	if (byId("spin-result").firstChild) checkSpin();
+	const found = await obstacle();
+	byId("obstacle").replaceChildren(...(found ? [banner("bad", say(`obstacle.${found}`))] : []));
+}
+
+function followLink() {
+	const { lang, ...fields } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+	setLanguage([lang ?? "", ...navigator.languages]);
+	if (spinInputs.some(({ name }) => name in fields)) openSpin(fields);
 }
 
 spinForm.addEventListener("submit", (event) => {
 	event.preventDefault();
-	if (crypto.subtle) checkSpin();
+	checkAndShowSpin();
 });
-// A verdict must not stand beside seeds that it was not given for.
-spinForm.addEventListener("input", () => byId("spin-result").replaceChildren());
-byId("proof").addEventListener("change", () => checkFile(byId("proof").files[0]));
-for (const id of ["keys", "kept"]) byId(id).addEventListener("change", () => checkFile());
+spinForm.addEventListener("input", forgetSpin);
+byId("language").addEventListener("change", () => setLanguage([byId("language").value]));
+byId("proof").addEventListener("change", () => {
+	takeFiles([...byId("proof").files]);
+	// Or choosing the same file again, once edited, would be no change.
+	byId("proof").value = "";
+});
+byId("kept-files").addEventListener("input", checkFile);
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
-	const files = event.dataTransfer?.files;
-	if (!files?.length) return;
+	if (!event.dataTransfer?.files.length) return;
 	event.preventDefault();
-	byId("proof").files = files;
-	checkFile(files[0]);
+	takeFiles([...event.dataTransfer.files]);
 });
-obstacle().then((found) => {
-	byId("obstacle").hidden = !found;
-	byId("obstacle").textContent = found && OBSTACLES[found];
-});
+addEventListener("hashchange", followLink);
+followLink();

@@ -1,115 +1,120 @@
 // What the verifier shows of a proof file.
 
-import { button, grid, html } from "./element.js";
-import { banner } from "./one-spin.js";
+import { badge, banner, button, grid, html } from "./element.js";
+import { say } from "./words.js";
 
 /** @typedef {import("../../../app/thirtysix/felt/check/proof.js").ProofReport} Report */
+/** @typedef {NonNullable<Report["failure"]>} Failure */
+/** @typedef {(drawn: Report["draws"][number]) => void} ShowSteps */
 
-const DRAWS_AT_A_TIME = 50;
+const ROWS_AT_FIRST = 10;
 
-/** Each step, with the reasons for which it can fail. */
-const PROOF_STEPS = {
-	"Each line is a receipt that can be read.": ["malformed", "unsupported"],
-	"Each receipt is signed with the house's key.": ["signature", "unknown_key"],
-	"The entries are one player's, in order, each holding the hash of the last.": [
-		"player",
-		"sequence",
-		"link",
-	],
-	"Each seed is the one committed, and no nonce is skipped.": [
-		"commitment",
-		"next_commitment",
-		"weak_seed",
-		"client_seed",
-		"nonce",
-	],
-	"Each revealed seed gives the pockets that were paid.": ["pocket"],
-	"Each round is a link of its chain, and kept its terms.": [
-		"round_chain",
-		"round_terms",
-		"round_closed",
-	],
-	"Each payout, slip, held stake and balance follows the rules.": [
-		"payout",
-		"slip",
-		"held",
-		"balance",
-	],
-	"The file is whole, and holds any receipts that you kept.": ["cut", "kept_receipt"],
-};
-
+const CHECKS = ["read", "signed", "order", "seeds", "pockets", "rounds", "money", "whole"];
+const ABOUT_MONEY = ["payout", "slip", "wager", "held", "balance"];
+/** Failures that an edited or broken copy of an honest file can show. They accuse nobody. */
+const DAMAGE = ["malformed", "signature", "unknown_key", "player", "sequence", "link", "cut"];
+/** Failures whose own words say what to make of them. */
+const UNCLEAR = ["unsupported", "kept_receipt"];
 /** What a reader should weigh, by its name in the tally. */
-const CAUTIONS = {
-	unrevealed: "Spins that wait for their seed to be revealed",
-	house_seeded: "Results on a seed or salt that the house chose, and could have hand-picked",
-	operator_salted: "Rounds on the operator's salt, whose source you can look up",
-	open_slips: "Slips not yet settled",
-	refunds: "Refunds given in place of a result",
-	reseeds: "Reseeds by the house, each dropping a seed that it had promised",
-	rule_changes: "Changes of rules at a table",
-};
+const CAUTIONS = /** @type {const} */ ([
+	"house_seeded",
+	"operator_salted",
+	"open_slips",
+	"refunds",
+	"reseeds",
+	"rule_changes",
+]);
 
-/**
- * @param {Report} report @param {boolean} keysGiven
- * @param {(draw: Report["draws"][number]) => void} showSteps
- */
-export function explainProof(report, keysGiven, showSteps) {
-	const { failure, created, balance, tally, kids, draws } = report;
-	const steps = Object.entries(PROOF_STEPS).map(([step, reasons]) => {
-		if (!failure) return html("li", {}, html("span", { class: "good" }, "✓ "), step);
-		const failed = reasons.includes(failure.reason);
-		return html("li", { class: failed ? "bad" : "aside" }, failed ? "✗ " : "Not finished: ", step);
-	});
-	const origin = keysGiven
-		? "as you gave them"
-		: "from the file itself, so anyone could have made it";
-	const notes = [`Keys, ${origin}: ${kids.join(", ")}`];
-	if (created && !failure) {
-		const money = `${created.currency}${created.demo ? ", play money" : ""}`;
-		notes.unshift(`Player ${created.player}, with a balance of ${balance} minor units of ${money}`);
-		for (const [name, count] of Object.entries(tally)) {
-			const caution = CAUTIONS[/** @type {keyof CAUTIONS} */ (name)];
-			if (caution && count) notes.push(`${caution}: ${count}`);
-		}
-	}
+/** @param {Report} report @param {ShowSteps} showSteps */
+export function explainProof(report, showSteps) {
+	const { failure, draws } = report;
+	if (failure) return explainFailure(failure, report.created?.currency);
+	const notes = notesOn(report).map((note) => html("li", {}, note));
+	const results = draws.toReversed();
+	const columns = ["column.entry", "column.table", "column.pocket", "column.steps"];
 	return [
 		judgeProof(report),
-		html("ol", {}, ...steps),
-		html("ul", {}, ...notes.map((note) => html("li", {}, note))),
-		...(draws.length && !failure ? [listDraws(draws, showSteps)] : []),
+		html("h3", {}, say("checks")),
+		listChecks(report),
+		html("h3", {}, say("notes")),
+		html("ul", { class: "notes" }, ...notes),
+		...longTable("results", columns, results, (drawn) => [
+			String(drawn.seq),
+			drawn.table,
+			badge(drawn.pocket),
+			button(say("show"), () => showSteps(drawn)),
+		]),
+	];
+}
+
+/** Green is kept for a file of which nothing is left to check. @param {Report} report */
+function judgeProof({ tally, keysGiven }) {
+	const open = [];
+	if (!keysGiven) open.push(say("open.keys"));
+	if (tally.unrevealed) open.push(say("open.unrevealed", { count: tally.unrevealed }));
+	const counts = say("counts", tally);
+	return open.length
+		? banner("open", say("partly"), ...open, counts)
+		: banner("good", say("valid"), counts);
+}
+
+/** @param {Failure} failure @param {string | undefined} currency */
+function explainFailure({ line, pastEnd, seq, reason, detail, facts }, currency) {
+	const where = { line: String(line), seq: String(seq) };
+	const sentences = [say(`reason.${reason}`)];
+	const { stated, due } = /** @type {Record<string, any>} */ (facts);
+	const money = ABOUT_MONEY.includes(reason);
+	if (money && stated?.key && stated.payout !== due.payout) {
+		sentences.push(say("differs.bet", { key: stated.key, stated: stated.payout, due: due.payout }));
+	} else if (money ? typeof due === "number" : /^\d+$/.test(due)) {
+		if (reason !== "sequence") sentences.push(say("differs", { stated, due }));
+	}
+	if (money && currency && sentences.length > 1) sentences.push(say("units", { currency }));
+	if (DAMAGE.includes(reason)) sentences.push(say("advice.damaged"));
+	else if (!UNCLEAR.includes(reason)) sentences.push(say("advice.signed"));
+	const technical = html("code", { lang: "en" }, `${reason}: ${detail}`);
+	return [
+		banner("bad", say(pastEnd ? "failed.end" : "failed.line", where), ...sentences),
+		html("details", {}, html("summary", {}, say("technical")), technical),
 	];
 }
 
 /** @param {Report} report */
-function judgeProof({ failure, tally }) {
-	if (failure) {
-		return banner(
-			"bad",
-			`✗ Not valid at entry ${failure.seq} (${failure.reason}): ${failure.detail}.`,
-		);
-	}
-	const counts = `Entries: ${tally.entries}. Spins and rounds drawn again: ${tally.verified}.`;
-	if (!tally.unrevealed) return banner("good", `✓ Valid. ${counts}`);
-	return banner(
-		"plain",
-		`Valid so far. ${counts} Not verified until revealed: ${tally.unrevealed}.`,
-	);
+function listChecks({ keysGiven }) {
+	const items = CHECKS.map((check) => {
+		const [state, sign] = check === "signed" && !keysGiven ? ["open", "?"] : ["passed", "✓"];
+		const mark = html("span", { role: "img", "aria-label": say(`mark.${state}`) }, sign);
+		return html("li", { class: state }, mark, say(`check.${check}`));
+	});
+	return html("ul", { class: "checks" }, ...items);
 }
 
-/** Newest first. @param {Report["draws"]} draws @param {(draw: Report["draws"][number]) => void} showSteps */
-function listDraws(draws, showSteps) {
-	const list = html("div", { class: "result", "aria-live": "off" });
+/** @param {Report} report */
+function notesOn({ created, balance, tally, kids }) {
+	const { player, currency, demo } = /** @type {Created} */ (created);
+	return [
+		`${say("note.player", { player, balance })} ${say("units", { currency })}`,
+		...(demo ? [say("note.demo")] : []),
+		...CAUTIONS.filter((name) => tally[name]).map((name) =>
+			say(`note.${name}`, { count: tally[name] }),
+		),
+		say("note.keys", { kids: kids.join(", ") }),
+	];
+}
+
+/**
+ * @template Item
+ * @param {string} title @param {string[]} columns @param {Item[]} items
+ * @param {(item: Item) => (Node | string)[]} cells
+ */
+function longTable(title, columns, items, cells) {
+	if (!items.length) return [];
+	const list = html("div", { class: `result ${title}`, "aria-live": "off" });
+	const headings = columns.map((column) => say(column));
 	const show = (/** @type {number} */ count) => {
-		const rows = draws
-			.slice(-count)
-			.reverse()
-			.map((drawn) => [
-				...[drawn.seq, drawn.table, drawn.fairness.nonce, drawn.pocket].map(String),
-				button("Show", () => showSteps(drawn)),
-			]);
-		list.replaceChildren(grid(["Entry", "Table", "Nonce", "Pocket", "Steps"], rows));
-		if (count < draws.length) list.append(button("Show more", () => show(2 * count)));
+		list.replaceChildren(grid(headings, items.slice(0, count).map(cells)));
+		if (count < items.length) list.append(button(say("show_more"), () => show(4 * count)));
 	};
-	show(DRAWS_AT_A_TIME);
-	return list;
+	show(ROWS_AT_FIRST);
+	return [html("h3", {}, say(title)), list];
 }

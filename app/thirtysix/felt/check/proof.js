@@ -21,22 +21,27 @@ const LONGEST_LINE = 4 * 2 ** 20;
 /**
  * Throws Unreadable where there is nothing to check.
  * @param {Blob} file
- * @param {Keyring | null} keys without these, the file's own are used
+ * @param {object | null} pinned the house's key set. Without it, the file's own keys are used.
  * @param {string[]} kept receipts that the file must hold
  * @param {(entries: number) => void} [onProgress]
  */
-export async function checkProof(file, keys, kept, onProgress) {
+export async function checkProof(file, pinned, kept, onProgress) {
 	const lines = linesOf(file);
-	const ownKeys = await readHeader((await lines.next()).value);
-	const keyring = keys ?? ownKeys;
+	const header = (await lines.next()).value;
+	if (!header) throw new Unreadable("empty", "the file is empty");
+	const ownKeys = await readHeader(header.text);
+	const keyring = pinned instanceof Map ? pinned : pinned ? await readKeys(pinned) : ownKeys;
 	const pins = await Promise.all(kept.map((receipt) => pinOf(receipt, keyring)));
 	const ledger = new Ledger();
+	/** The line that each entry is on, by its seq. */
+	const numbers = [header.number];
 	let failure = null;
 	try {
 		let ended = false;
-		for await (const line of lines) {
+		for await (const { number, text } of lines) {
+			numbers[ledger.seq + 1] = number;
 			insist(!ended, "malformed", "there is more after the end receipt");
-			const receipt = jsonObject(line)?.receipt;
+			const receipt = jsonObject(text)?.receipt;
 			insist(typeof receipt === "string", "malformed", "its line is not a whole receipt");
 			ended = (await ledger.add(receipt, keyring)).type === "end";
 			const differing = pins.find(({ seq, hash }) => seq === ledger.seq && hash !== ledger.prev);
@@ -48,11 +53,14 @@ export async function checkProof(file, keys, kept, onProgress) {
 		refuse(beyond, ledger, "the file ends before the kept receipt: it is older, or was cut short");
 	} catch (error) {
 		if (!(error instanceof Discrepancy)) throw error;
-		failure = { seq: error.seq ?? ledger.seq + 1, reason: error.reason, detail: error.message };
+		const { seq = ledger.seq + 1, reason, message: detail, facts } = error;
+		const line = numbers[seq] ?? numbers.at(-1);
+		failure = { seq, line, pastEnd: seq >= numbers.length, reason, detail, facts };
 	}
 	const { created, balance, tally } = ledger;
 	const draws = ledger.draws.map((d) => ({ ...d, drawn: d.pocket })).sort((a, b) => a.seq - b.seq);
-	return { failure, created, balance, tally, draws, kids: [...keyring.keys()] };
+	const keysGiven = pinned !== null;
+	return { failure, created, balance, tally, draws, keysGiven, kids: [...keyring.keys()] };
 }
 
 /** UTF-8, or the UTF-16 that Windows PowerShell's `>` writes. @param {Blob} file */
@@ -61,27 +69,33 @@ async function decoderFor(file) {
 	return new TextDecoder({ "255,254": "utf-16le", "254,255": "utf-16be" }[mark] ?? "utf-8");
 }
 
-/** All but the blank ones, a piece of the file at a time. @param {Blob} file */
-async function* linesOf(file) {
+/** All but the blank ones, numbered as an editor would, a piece at a time. @param {Blob} file */
+export async function* linesOf(file) {
 	const [decoder, reader] = [await decoderFor(file), file.stream().getReader()];
-	let rest = "";
+	let [rest, number] = ["", 0];
 	while (rest.length <= LONGEST_LINE) {
 		const { value, done } = await reader.read();
-		const lines = (rest + decoder.decode(value, { stream: !done })).split(/[\r\n]/);
+		// A CR at the end of a piece may be the first half of a CRLF.
+		const lines = (rest + decoder.decode(value, { stream: !done })).split(/\r?\n|\r(?!$)/);
 		rest = lines.pop() ?? "";
-		yield* lines.filter((line) => line.trim());
+		for (const text of lines) {
+			number++;
+			if (text.trim()) yield { number, text };
+		}
 		if (done) break;
 	}
-	if (rest.trim()) yield rest;
+	if (rest.trim()) yield { number: number + 1, text: rest };
 }
 
-/** @param {string | void} line */
-function readHeader(line) {
-	if (!line) throw new Unreadable("the file is empty");
+/** @param {string} line */
+async function readHeader(line) {
 	const header = jsonObject(line);
-	if (header?.format === 1) return readKeys(header);
-	if (header?.format !== undefined) throw new Unreadable("its format is new: try a later release");
-	throw new Unreadable('this is not a proof file, whose first line is {"format": ...}');
+	if (Number.isInteger(header?.format) && header.format !== 1) {
+		throw new Unreadable("format", "its format is new: try a later release");
+	}
+	const keys = header?.format === 1 && (await readKeys(header).catch(() => null));
+	if (keys) return keys;
+	throw new Unreadable("header", 'its first line is not {"format": 1, "keys": [...]}');
 }
 
 /** Where a kept receipt belongs in a proof. @param {string} receipt @param {Keyring} keyring */
@@ -96,7 +110,7 @@ async function pinOf(receipt, keyring) {
 	} catch (error) {
 		// A receipt that was damaged in the keeping must not accuse the house.
 		if (!(error instanceof Discrepancy)) throw error;
-		throw new Unreadable(`the kept receipt is damaged: ${error.message}`);
+		throw new Unreadable("kept", `the kept receipt is damaged: ${error.message}`);
 	}
 }
 

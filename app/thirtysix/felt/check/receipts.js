@@ -1,15 +1,16 @@
 // Receipts: compact JWS (RFC 7515) signed with Ed25519 (RFC 8037).
 
 import { base64url, fromBase64url, same, utf8 } from "./bytes.js";
+import { verifies } from "./ed25519.js";
 
-/** @typedef {Map<string, CryptoKey>} Keyring by RFC 7638 thumbprint */
+/** @typedef {Map<string, {raw: Uint8Array<ArrayBuffer>}>} Keyring by RFC 7638 thumbprint */
 
 /** Something that the house said and that does not hold. */
 export class Discrepancy extends Error {
 	/**
 	 * @param {string} reason a code, as `thirtysix verify` has it
 	 * @param {number} [seq] only where the entry at fault is not the one in hand
-	 * @param {{stated?: unknown, due?: unknown, key?: string}} [facts] for a message in any language
+	 * @param {{stated?: unknown, due?: unknown}} [facts] for a message in any language
 	 */
 	constructor(reason, detail = reason, seq = undefined, facts = {}) {
 		super(detail);
@@ -20,7 +21,13 @@ export class Discrepancy extends Error {
 }
 
 /** The input is not a proof, a key set or a receipt at all, so nothing was checked. */
-export class Unreadable extends Error {}
+export class Unreadable extends Error {
+	/** @param {string} part what could not be read, as a code @param {string} detail */
+	constructor(part, detail) {
+		super(detail);
+		this.part = part;
+	}
+}
 
 /** @param {unknown} holds @param {string} reason @param {string} [detail] @returns {asserts holds} */
 export function insist(holds, reason, detail) {
@@ -50,7 +57,8 @@ export async function obstacle() {
 
 /** From a JWK set. A key's own `kid` is only a claim, so each is worked out. @param {any} set */
 export async function readKeys(set) {
-	if (!Array.isArray(set?.keys)) throw new Unreadable('a key set is JSON like {"keys": [...]}');
+	if (!Array.isArray(set?.keys))
+		throw new Unreadable("keys", 'a key set is JSON like {"keys": [...]}');
 	/** @type {Keyring} */
 	const keyring = new Map();
 	for (const jwk of set.keys) {
@@ -58,9 +66,9 @@ export async function readKeys(set) {
 		if (!/^[\w-]{42}[AEIMQUYcgkosw048]$/.test(jwk.x)) continue; // not 32 bytes
 		const members = { crv: jwk.crv, kty: jwk.kty, x: jwk.x };
 		const kid = base64url(await crypto.subtle.digest("SHA-256", utf8(JSON.stringify(members))));
-		keyring.set(kid, await crypto.subtle.importKey("jwk", members, "Ed25519", true, ["verify"]));
+		keyring.set(kid, { raw: fromBase64url(jwk.x) });
 	}
-	if (!keyring.size) throw new Unreadable("the key set has no Ed25519 key");
+	if (!keyring.size) throw new Unreadable("keys", "the key set has no Ed25519 key");
 	return keyring;
 }
 
@@ -72,7 +80,7 @@ export async function openReceipt(receipt, keyring) {
 	const key = keyring.get(header.kid);
 	insist(key, "unknown_key", "its key is not in the key set");
 	const signed = utf8(receipt.slice(0, receipt.lastIndexOf(".")));
-	const valid = await crypto.subtle.verify("Ed25519", key, signature, signed);
+	const valid = await verifies(key.raw, signature, signed);
 	insist(valid, "signature", "its signature is false: it was changed after signing");
 	return payload;
 }

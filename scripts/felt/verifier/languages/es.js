@@ -1,0 +1,187 @@
+// A model-made translation.
+
+/** @type {typeof import("./en.js").ENGLISH} */
+export const SPANISH = {
+	title: "verificador",
+	language: "Idioma",
+	intro:
+		"Compruebe a la casa en su navegador. No se envía nada, y una copia guardada de esta página funciona sin conexión.",
+	limits:
+		"Una comprobación muestra que ningún resultado cambió tras comprometer su semilla. Salvo en las rondas con baliza, la casa conoce los resultados de antemano y puede escoger a conveniencia una semilla propia. Ninguna comprobación la obliga a pagar.",
+	"obstacle.insecure":
+		"Los navegadores no permiten criptografía por http simple. Guarde esta página y ábrala desde el disco.",
+	"obstacle.outdated":
+		"Este navegador es demasiado antiguo para comprobar firmas. Puede comprobar una tirada, pero no un archivo de prueba.",
+	one_spin: "Una tirada",
+	"one_spin.intro":
+		"Dos semillas y el orden de la tirada, su nonce, fijan el número. Vuelva a calcularlo aquí.",
+	server_seed: "Semilla del servidor",
+	client_seed: "Semilla del cliente",
+	nonce: "Nonce",
+	wheel: "Rueda",
+	european: "Un cero",
+	american: "Dos ceros",
+	scheme: "Método",
+	commitment: "Compromiso mostrado antes de apostar (opcional)",
+	pocket: "Número mostrado (opcional)",
+	beacon_round: "Número de la baliza",
+	beacon_signature: "Firma de la baliza",
+	check_spin: "Comprobar tirada",
+	red: "rojo",
+	black: "negro",
+	green: "verde",
+	"enter.server_seed":
+		"Introduzca la semilla del servidor. La casa la muestra cuando usted la revela o termina la ronda.",
+	"enter.nonce": "Un nonce es un entero de 0 a 9007199254740991.",
+	"enter.pocket": "El número mostrado va de 0 a 36, o es 00.",
+	"enter.method":
+		"El enlace indica una rueda o un método que esta página no conoce. Elija uno u obtenga un verificador más reciente.",
+	"enter.beacon": "Introduzca el número de la baliza y su firma de 96 caracteres hexadecimales.",
+	gives: "Estas semillas dan {pocket} {color}.",
+	valid: "✓ Válido.",
+	not_valid: "✗ No válido.",
+	partly: "Comprobación incompleta.",
+	"right.commitment": "La semilla del servidor es la comprometida.",
+	"wrong.commitment": "La semilla del servidor no corresponde a este compromiso.",
+	"right.pocket": "Es el número que se le mostró.",
+	"wrong.pocket": "No es el número que se le mostró.",
+	"beacon.verified": "La baliza procede en efecto de quicknet, la red pública de drand.",
+	"beacon.other_chain":
+		"La baliza es auténtica para la cadena que usted añadió. No es quicknet: quien la opera conoce los resultados de antemano.",
+	"beacon.false": "Esta no es la firma de esa baliza en quicknet, la red pública de drand.",
+	"beacon.unchecked":
+		"La firma de la baliza no se comprobó aquí: esta copia de la página no puede hacerlo. El comando «thirtysix verify» sí puede.",
+	steps: "Cómo se calcula el número",
+	"step.commitment": "El compromiso es la huella de la semilla del servidor, su SHA-256.",
+	"step.beacon": "La semilla del cliente es el SHA-256 de la firma de la baliza.",
+	"step.message": "La semilla del cliente, el nonce y un 0 forman un mensaje.",
+	"step.digest": "La semilla del servidor lo mezcla, con HMAC-SHA256.",
+	"step.u": "Los primeros {count} bytes dan una fracción u, de 0 a 1.",
+	"step.european": "u elige uno de los 37 números.",
+	"step.american": "u elige uno de los 38 números, y 37 equivale a 00.",
+	"hint.trimmed":
+		"Se omitieron los espacios, saltos de línea o comillas que rodeaban la semilla del servidor.",
+	"hint.stray":
+		"«{field}» empieza o termina con un espacio, un salto de línea o una comilla. Eso cambia el resultado: quítelo si vino al pegar.",
+	"hint.long":
+		"La semilla del servidor tiene {count} bytes. Con más de 64, cualquiera con el compromiso podía calcular los resultados de antemano.",
+	"hint.swapped": "Las dos semillas parecen intercambiadas.",
+	"hint.unrevealed":
+		"Se introdujo el compromiso como semilla del servidor. La semilla se revela más tarde.",
+	"hint.reversed": "La semilla del servidor y el compromiso están intercambiados.",
+	"hint.capitals":
+		"La semilla del servidor coincide en minúsculas: sus letras se pasaron a mayúsculas.",
+	"hint.other_seeds":
+		"Cada revelación inicia un nuevo par de semillas. Use el compromiso y la semilla del cliente de esta tirada, no los actuales.",
+	"hint.near":
+		"Con «{field}» en «{value}», estas semillas dan {pocket}. Puede ser casualidad: mire qué dice el recibo de la tirada.",
+	proof: "Todo su historial",
+	"proof.intro":
+		"Un archivo de prueba contiene un recibo firmado por cada apuesta y cada pago. Descárguelo en la mesa, en Equidad.",
+	drop: "Suelte aquí su prueba, con las claves y los recibos que guardó",
+	choose: "Elegir archivos",
+	kept: "Lo que guardó",
+	keys: "Las claves de la casa",
+	receipts: "Recibos que deben estar en el archivo, uno por línea",
+	chain: "Una cadena de balizas que aceptar además de quicknet (rara vez necesaria)",
+	progress: "{file}: {count} entradas por ahora",
+	need_proof: "Añada ahora su archivo de prueba.",
+	cannot_check: "No se puede comprobar {file}.",
+	"unreadable.empty": "El archivo está vacío.",
+	"unreadable.header": "No es un archivo de prueba, o su primera línea está dañada.",
+	"unreadable.format": "Tiene un formato más reciente. Obtenga un verificador más reciente.",
+	"unreadable.keys": "No se pueden leer las claves indicadas. Use el archivo tal como lo guardó.",
+	"unreadable.kept": "Un recibo que guardó está dañado. Cópielo de nuevo, entero.",
+	"unreadable.chain":
+		"La cadena de balizas indicada no se puede leer o no corresponde a su huella.",
+	"unreadable.file": "El navegador no pudo leerlo. Si se modificó o se movió, elíjalo de nuevo.",
+	counts: "Entradas: {entries}. Resultados recalculados: {verified}.",
+	"open.keys":
+		"El archivo es coherente, pero cualquiera pudo crearlo. Añada las claves de la casa para saber quién lo firmó.",
+	"open.unrevealed":
+		"Tiradas cuya semilla sigue secreta: {count}. Revélela en la mesa y descargue una prueba nueva.",
+	"open.retired_key":
+		"El archivo termina con una clave que la casa ya sustituyó. Quien la robara pudo crearlo: descargue una prueba nueva.",
+	"failed.line": "✗ No válido en la línea {line} (entrada {seq}).",
+	"failed.end": "✗ No válido tras la última línea, {line} (entrada {seq}).",
+	"reason.malformed": "Esta línea no es un recibo completo. Puede que falten o sobren caracteres.",
+	"reason.unsupported":
+		"Este recibo contiene algo que esta página no sabe comprobar. Quizá pueda un verificador más reciente.",
+	"reason.unknown_key": "Este recibo no se firmó con una de las claves de la casa.",
+	"reason.signature":
+		"Este recibo no corresponde a su firma. Se modificó o nunca se firmó de verdad.",
+	"reason.retired_key": "Este recibo se firmó con una clave que la casa ya había sustituido.",
+	"reason.player": "Este recibo es de otro jugador o de otro tipo de dinero.",
+	"reason.sequence": "Aquí falta una línea, está repetida o fuera de orden.",
+	"reason.link": "Este recibo no continúa el anterior.",
+	"reason.cut": "El archivo termina antes de tiempo: faltan sus últimas líneas.",
+	"reason.kept_receipt":
+		"Un recibo que guardó no está en este archivo. Salvo que el archivo sea anterior o de otro jugador, su historial se reescribió.",
+	"reason.commitment": "La semilla del servidor no es la que la casa comprometió.",
+	"reason.next_commitment": "La nueva semilla del servidor no es la que la casa había prometido.",
+	"reason.weak_seed":
+		"La semilla del servidor tiene una forma que podría permitir a otros calcular los resultados de antemano.",
+	"reason.client_seed": "La semilla del cliente no es la vigente, o su origen es falso.",
+	"reason.nonce": "La cuenta de tiradas es errónea: se saltó o se repitió una.",
+	"reason.pocket": "El resultado no es el que dan sus semillas.",
+	"reason.round_chain": "La semilla de esta ronda no es de la serie que la mesa comprometió.",
+	"reason.round_terms": "Las condiciones de la ronda cambiaron después de su apuesta.",
+	"reason.round_closed": "Una ronda se modificó cuando sus apuestas ya eran definitivas.",
+	"reason.beacon": "La baliza de la ronda es falsa o podía conocerse antes del cierre de apuestas.",
+	"reason.unknown_chain":
+		"La baliza de la ronda no procede de quicknet, la red pública de drand. Puede que la opere la propia casa.",
+	"reason.seal":
+		"La ronda no corresponde a su sello, la lista de apuestas que la casa firmó al cierre.",
+	"reason.slip": "Apuestas hechas en una ronda se omitieron, se cambiaron o nunca se liquidaron.",
+	"reason.wager": "Una apuesta que esperaba a su monedero se cambió o no está justificada.",
+	"reason.held": "Una apuesta en prisión se cambió o se olvidó.",
+	"reason.payout": "Una apuesta o un pago no es el que dan las reglas.",
+	"reason.balance": "El saldo no cuadra.",
+	differs: "El recibo dice {stated} en vez de {due}.",
+	"differs.bet": "La apuesta {key} cobró {stated}, y las reglas dan {due}.",
+	units: "Los importes están en la unidad mínima de {currency}, como los céntimos.",
+	"advice.damaged":
+		"Una copia dañada puede causarlo. Descargue de nuevo la prueba y compruébela sin editarla.",
+	"advice.signed": "No es un error de copia: se firmó así. Guarde el archivo como evidencia.",
+	technical: "Detalle técnico, en inglés",
+	checks: "Qué se comprueba",
+	"check.read": "Cada línea es un recibo legible.",
+	"check.signed": "Cada recibo está firmado con la clave de la casa.",
+	"check.order": "Los recibos son de un solo jugador, en orden y sin omisiones.",
+	"check.seeds": "Cada semilla es la comprometida y no se salta ninguna tirada.",
+	"check.pockets": "Cada semilla revelada da los números pagados.",
+	"check.rounds": "Cada ronda compartida mantuvo sus condiciones iniciales.",
+	"check.money": "Cada apuesta, pago y saldo sigue las reglas.",
+	"check.whole": "El archivo está completo y contiene los recibos que guardó.",
+	"mark.passed": "superado",
+	"mark.open": "sin resolver",
+	notes: "Conviene saber",
+	"note.player": "Jugador {player}. Último saldo: {balance}.",
+	"note.demo": "Es dinero ficticio.",
+	"note.keys": "Claves de firma: {kids}",
+	"note.house_seeded":
+		"Resultados con una semilla que la casa eligió y pudo escoger a conveniencia: {count}",
+	"note.operator_salted":
+		"Rondas con un valor público, la sal, cuya fuente puede consultar: {count}",
+	"note.beacon_drawn": "Rondas sorteadas con una baliza de firma válida: {count}",
+	"note.open_slips": "Apuestas en una ronda aún sin liquidar: {count}",
+	"note.refunds": "Reembolsos en lugar de un resultado: {count}",
+	"note.reseeds": "Veces que la casa descartó una semilla prometida: {count}",
+	"note.rule_changes": "Cambios de reglas en una mesa: {count}",
+	"note.key_changes": "Cambios de la clave de firma de la casa: {count}",
+	"note.pending_wagers": "Apuestas que aún esperan a su monedero: {count}",
+	"note.abandoned": "Apuestas que la casa recibió y nunca jugó: {count}",
+	abandoned: "Apuestas que nunca se jugaron",
+	"abandoned.intro":
+		"Según la casa, su monedero falló o se negó, o la apuesta llegó tarde. Si la mayoría habría ganado, desconfíe.",
+	results: "Resultados",
+	"column.entry": "Entrada",
+	"column.table": "Mesa",
+	"column.pocket": "Número",
+	"column.steps": "Pasos",
+	"column.stake": "Apuesta",
+	"column.would_pay": "Habría pagado",
+	not_known: "se desconoce",
+	show: "Ver",
+	show_more: "Ver más",
+};

@@ -1,0 +1,310 @@
+"""verifier.html, alone in a folder and with no network."""
+
+import base64
+import json
+import re
+import runpy
+import shutil
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.felt.seat import serious_violations
+from tests.harness.lies import forged_proofs, honest_proofs, long_story
+from tests.harness.needs import ROOT, outside_cases
+from tests.harness.rulebook import pocket_of, sha256
+from tests.harness.story import OTHER_VAULT, key_set, proof_file, receipts_of
+
+SEED = "0" * 63 + "1"
+# Each does what a user would, many times over in one call, and gives the verdicts as shown.
+_VERDICT = """const verdict = (id, act) => new Promise((resolve) => {
+    const result = document.getElementById(id);
+    const watch = new MutationObserver(() => {
+        if (!result.firstChild) return;
+        watch.disconnect();
+        resolve(result.firstChild.textContent);
+    });
+    watch.observe(result, {childList: true});
+    act();
+});"""
+CHECK_SPINS = f"""async (cases) => {{
+    {_VERDICT}
+    const [form, verdicts] = [document.getElementById("spin"), []];
+    for (const fields of cases) {{
+        form.reset();
+        for (const name in fields) if (form[name]) form[name].value = fields[name];
+        verdicts.push(await verdict("spin-result", () => form.requestSubmit()));
+    }}
+    return verdicts;
+}}"""
+DROP_FILE = f"""({{file, keys, kept}}) => {{
+    {_VERDICT}
+    document.getElementById("keys").value = keys;
+    document.getElementById("kept").value = kept;
+    const dataTransfer = new DataTransfer();
+    const bytes = Uint8Array.from(atob(file), (character) => character.charCodeAt(0));
+    dataTransfer.items.add(new File([bytes], "proof.jsonl"));
+    const drop = new DragEvent("drop", {{dataTransfer, bubbles: true}});
+    return verdict("proof-result", () => document.body.dispatchEvent(drop));
+}}"""
+VERIFIER = ROOT / "app/thirtysix/felt/verifier.html"
+NOTES = {
+    "unrevealed": "Spins whose seed is still secret",
+    "house_seeded": "Results on a seed that the house chose",
+    "operator_salted": "Rounds on a public value",
+    "open_slips": "Bets on a round that is not yet settled",
+    "refunds": "Refunds",
+    "reseeds": "Times that the house dropped",
+    "rule_changes": "Changes of rules",
+}
+
+
+@pytest.fixture(scope="module")
+def verifier(browser, tmp_path_factory):
+    copy = tmp_path_factory.mktemp("downloads") / "verifier.html"
+    shutil.copy(VERIFIER, copy)
+    page, noise = browser.new_context(offline=True, locale="en-US").new_page(), []
+    page.on("request", lambda request: noise.append(request.url))
+    page.on("console", lambda message: noise.append(message.text))
+    page.on("pageerror", lambda error: noise.append(error))
+    page.goto(copy.as_uri())
+    yield page
+    assert set(noise) == {copy.as_uri()}
+
+
+def drop(page, file, keys=None, kept=None):
+    given = {"keys": json.dumps(keys) if keys else "", "kept": kept or ""}
+    return page.evaluate(DROP_FILE, {"file": base64.b64encode(file).decode(), **given})
+
+
+def test_every_vector_from_other_verifiers_matches(verifier):
+    cases = outside_cases("fairness.json")
+    verdicts = verifier.evaluate(CHECK_SPINS, cases)
+    shown = [re.match(r"✓ Valid\. These seeds give (\d+) ", verdict) for verdict in verdicts]
+    assert [found and found[1] for found in shown] == [case["pocket"] for case in cases]
+
+
+def test_digests_at_each_pocket_boundary_round_as_doubles_do(verifier):
+    cases = outside_cases("rounding.json")
+    # No seed is known for these digests, so the browser's HMAC is made to give them.
+    give = """(digests) => {
+        crypto.subtle.sign = async () =>
+            Uint8Array.from(digests.shift().match(/../g), (byte) => parseInt(byte, 16));
+    }"""
+    verifier.evaluate(give, [case["digest_first_8_bytes"] + "00" * 24 for case in cases])
+    verdicts = verifier.evaluate(CHECK_SPINS, [{"server_seed": SEED}] * len(cases))
+    verifier.evaluate("delete crypto.subtle.sign")
+    assert [verdict.split()[3] for verdict in verdicts] == [case["pocket"] for case in cases]
+
+
+def test_the_page_is_built_from_todays_sources():
+    build = runpy.run_path(str(ROOT / "scripts/felt/build_verifier.py"))["build"]
+    fresh = VERIFIER.read_text(encoding="utf-8") == build()
+    assert fresh, "run scripts/felt/build_verifier.py"
+
+
+def test_one_spin_shows_each_step_and_judges_the_claims(verifier):
+    verifier.evaluate("document.getElementById('spin').reset()")
+    result = verifier.locator("#spin-result")
+    fields = {"Server seed": SEED, "Client seed": "betkyo", "Nonce": "4", "Number shown": "0"}
+    for label, value in (fields | {"Commitment": sha256(SEED)}).items():
+        verifier.get_by_label(label).fill(value)
+    verifier.get_by_role("button", name="Check spin").click()
+    expect(result).to_contain_text("✓ Valid. These seeds give 0 green.")
+    expect(result.locator("code")).to_contain_text(
+        [sha256(SEED), "betkyo-4-0", re.compile("^[0-9a-f]{64}$"), "/ 2^64", "× 37), 36) = 0"]
+    )
+    verifier.get_by_label("Server seed").fill(SEED[1:])
+    expect(result).to_be_empty()
+    verifier.get_by_role("button", name="Check spin").click()
+    expect(result).to_contain_text("The server seed does not match this commitment.")
+
+
+def spin_says(page, **fields):
+    page.evaluate(CHECK_SPINS, [{"server_seed": SEED, "client_seed": "betkyo"} | fields])
+    return page.text_content("#spin-result")
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"pocket": "0"}, "✗ Not valid. These seeds give 17 black. That is not the number"),
+        ({"nonce": "27"}, "These seeds give 36 red."),
+        ({"nonce": "1e3"}, "A nonce is a whole number"),
+        ({"nonce": str(2**53)}, "A nonce is a whole number"),
+        ({"pocket": "37"}, "is 0 to 36, or 00."),
+        ({"server_seed": ""}, "Enter the server seed."),
+        ({"server_seed": "a" * 65}, "The server seed is 65 bytes"),
+        ({"server_seed": "a" * 65, "commitment": sha256("a" * 65)}, "is 65 bytes"),
+        ({"commitment": SEED}, "The commitment was given as the server seed."),
+        ({"commitment": sha256("betkyo")}, "The two seeds look swapped"),
+        ({"commitment": sha256("the next seed")}, "not those in use now"),
+        ({"client_seed": "betkyo\n"}, "“Client seed” starts or ends with a space, line break"),
+        ({"nonce": "28", "pocket": "36"}, "With “Nonce” set to “27”, these seeds give 36."),
+        ({"nonce": "26", "pocket": "36"}, "With “Nonce” set to “27”, these seeds give 36."),
+        (
+            {"nonce": "27", "pocket": pocket_of(SEED, "betkyo", 27, 38)},
+            "With “Wheel” set to “Two zeros”",
+        ),
+    ],
+)
+def test_a_slip_in_the_form_is_named(verifier, fields, words):
+    assert words in spin_says(verifier, **fields)
+
+
+@pytest.mark.parametrize("pasted", [SEED + "\n", f" {SEED}\t", f'"{SEED}"', "\u200b" + SEED])
+@pytest.mark.parametrize("commitment", ["", sha256(SEED).upper() + "\n"])
+def test_what_came_with_a_pasted_server_seed_is_left_out(verifier, pasted, commitment):
+    said = spin_says(verifier, server_seed=pasted, commitment=commitment, pocket="17")
+    assert said.startswith("✓ Valid. These seeds give 17 black.")
+    assert "were left out" in said
+    assert "in advance" not in said
+
+
+def test_a_mistyped_seed_raises_no_alarm(verifier):
+    assert "in advance" not in spin_says(verifier, server_seed=SEED + "1", commitment=sha256(SEED))
+
+
+@pytest.mark.parametrize("name", honest_proofs())
+def test_an_honest_proof_passes_with_the_right_counts(verifier, name):
+    case = honest_proofs()[name]
+    counts, verdict = case.counts, drop(verifier, case.file, key_set(), case.kept)
+    assert verdict.startswith("Not fully checked." if counts["unrevealed"] else "✓ Valid.")
+    assert f"Entries: {counts['entries']}. " in verdict
+    assert f"worked out again: {counts['verified']}." in verdict
+    notes = "\n".join(verifier.locator("#proof-result :is(p, li)").all_text_contents())
+    for count, note in NOTES.items():
+        shown = re.search(rf"^{note}.*: (\d+)", notes, re.MULTILINE)
+        assert (int(shown[1]) if shown else 0) == counts[count]
+
+
+@pytest.mark.parametrize("name", forged_proofs())
+def test_a_forged_proof_fails_where_and_why_the_python_checker_says(verifier, name):
+    case = forged_proofs()[name]
+    verdict = drop(verifier, case.file, case.keys, case.kept)
+    assert re.match(rf"✗ Not valid .* \(entry {case.seq}\)\. ", verdict), verdict
+    detail = verifier.evaluate("document.querySelector('#proof-result code').textContent")
+    assert detail.startswith(f"{case.reason}: ")
+    assert not re.search(r"[{}\[\]_]|JWS|undefined|object", verdict)
+
+
+def test_a_failure_names_the_line_as_an_editor_counts_it(verifier):
+    lines = honest_proofs()["every type of entry"].file.splitlines()
+    shortened = [*lines[:5], lines[5][:200] + lines[5][201:], *lines[6:]]
+    assert "at line 6 (entry 5). " in drop(verifier, b"\n".join(shortened))
+    assert "at line 13 (entry 5). " in drop(verifier, b"\r\n\r\n".join([b"", *shortened]))
+    verdict = drop(verifier, b"\r".join(lines[:5] + lines[6:]))
+    assert "at line 6 (entry 5). A line is missing here" in verdict
+    assert "Download the proof again" in verdict
+    assert "after the last line, 5 (entry 5). " in drop(verifier, b"\n".join(lines[:5]))
+    # A false pocket shows only at the reveal, some lines on.
+    verdict = drop(verifier, forged_proofs()["wrong pocket"].file)
+    assert "at line 6 (entry 5). " in verdict
+    assert "The receipt says 20, and should say 17." in verdict
+
+
+def test_a_signed_wrong_payout_is_told_in_words_in_each_language(verifier):
+    verdict = drop(verifier, forged_proofs()["short payout"].file)
+    assert "The bet n:17 was paid 3,500, and the rules give 3,600." in verdict
+    assert "Keep the file as evidence." in verdict
+    for language, words in {
+        "fr": r"à la ligne 6 .* rapporté 3\s500",
+        "de": r"in Zeile 6 .* 3\.500 gezahlt",
+        "es": r"en la línea 6 .* cobró 3500",
+        "en": r"at line 6 ",
+    }.items():
+        verifier.select_option("#language", language)
+        expect(verifier.locator("#proof-result .verdict")).to_contain_text(re.compile(words))
+        assert verifier.get_attribute("html", "lang") == language
+
+
+def test_every_language_has_every_phrase_with_the_same_blanks():
+    def blanks(path):
+        phrases = re.findall(r'^\t"?([\w.]+)"?:\s+"(.+)",$', path.read_text("utf-8"), re.MULTILINE)
+        return {name: set(re.findall(r"\{\w+\}", text)) for name, text in phrases}
+
+    found = {path.stem: blanks(path) for path in ROOT.glob("scripts/felt/verifier/languages/*")}
+    assert found["en"] == found["fr"] == found["de"] == found["es"]
+    assert {f"reason.{case.reason}" for case in forged_proofs().values()} <= found["en"].keys()
+
+
+def test_only_a_proof_under_the_keys_that_were_kept_is_green(verifier):
+    file = honest_proofs()["play money"].file
+    assert "anyone could have made it" in drop(verifier, file)
+    assert verifier.locator("#proof-result .good").count() == 0
+    verifier.evaluate("document.getElementById('kept-files').open = true")
+    verifier.get_by_label("The house’s keys").fill(json.dumps(key_set()))
+    expect(verifier.locator("#proof-result .good")).to_contain_text("✓ Valid.")
+    verifier.get_by_label("The house’s keys").fill(json.dumps(key_set(OTHER_VAULT)))
+    expect(verifier.locator("#proof-result .bad")).to_contain_text("not signed with one of the")
+
+
+def test_a_file_is_read_however_it_was_saved_or_else_refused_in_words(verifier):
+    file = honest_proofs()["play money"].file
+    assert drop(verifier, file.decode().encode("utf-16"), key_set()).startswith("✓ Valid.")
+    for wrong, cause in {
+        b"": "The file is empty",
+        b"\x89PNG\r\n\x1a\n\xff": "This is not a proof file",
+        file[1:]: "This is not a proof file, or its first line is damaged",
+        file.partition(b"\n")[2]: "This is not a proof file, or its first line is damaged",
+        b'{"format": 2}\n': "It is in a newer format",
+    }.items():
+        assert drop(verifier, wrong).startswith(f"Cannot check proof.jsonl. {cause}")
+    assert "A receipt that you kept is damaged" in drop(verifier, file, kept="abc.def")
+    assert "The keys that you gave cannot be read" in drop(verifier, file, {"keys": 1})
+
+
+def test_a_file_that_is_edited_and_chosen_again_is_checked_again(verifier, tmp_path):
+    drop(verifier, b"", key_set())
+    path, result = tmp_path / "mine.jsonl", verifier.locator("#proof-result")
+    file = honest_proofs()["play money"].file
+    for content, verdict in [(file, "✓ Valid."), (file[:-9], "✗ Not valid")]:
+        path.write_bytes(content)
+        verifier.get_by_label("Drop your proof").set_input_files(path)
+        expect(result).to_contain_text(verdict)
+        # A browser reports no change if the chooser still holds a file of this name.
+        assert verifier.input_value("#proof") == ""
+
+
+def test_keys_receipts_and_a_proof_can_be_chosen_together(verifier, tmp_path):
+    drop(verifier, b"")
+    payloads = long_story().payloads
+    files = {
+        "proof.jsonl": proof_file(receipts_of(payloads[:3])),
+        "keys.json": json.dumps(key_set(), indent=2).encode("utf-16"),
+        "receipt.txt": receipts_of(payloads)[4].encode() + b"\r\n",
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    verifier.set_input_files("#proof", [tmp_path / name for name in files])
+    expect(verifier.locator("#proof-result")).to_contain_text("A receipt that you kept is not in")
+    assert json.loads(verifier.input_value("#keys")) == key_set()
+
+
+def test_a_link_opens_the_page_filled_in_and_checked(verifier):
+    client_seed = "é &+#=<b>"
+    pocket = pocket_of(SEED, client_seed, 7, 38)
+    fields = {"server_seed": SEED, "client_seed": client_seed, "nonce": 7, "wheel": "american"}
+    link = fields | {"commitment": sha256(SEED), "pocket": pocket, "lang": "de-AT"}
+    page, verdict = verifier.url, verifier.locator("#spin-result .verdict")
+    verifier.goto(f"{page}#{urlencode(link)}")
+    verifier.reload()
+    expect(verdict).to_contain_text(f"✓ Gültig. Diese Seeds ergeben {pocket} ")
+    expect(verdict).to_be_in_viewport()
+    assert verifier.get_by_label("Client-Seed").input_value() == client_seed
+    verifier.goto(f"{page}#{urlencode(fields | {'wheel': 'square'})}")
+    expect(verdict).to_contain_text("a wheel or method that this page does not know")
+
+
+def test_a_proof_leads_to_each_spins_steps_on_any_screen(verifier):
+    drop(verifier, honest_proofs()["every type of entry"].file)
+    verifier.get_by_role("button", name="Show more").click()
+    win = re.compile(f"^{long_story().names['win']} european")
+    verifier.get_by_role("row", name=win).get_by_role("button").click()
+    expect(verifier.locator("#spin-result")).to_contain_text("✓ Valid. These seeds give 17 black.")
+    assert serious_violations(verifier) == []
+    verifier.set_viewport_size({"width": 320, "height": 568})
+    for language in ("fr", "de", "es", "en"):
+        verifier.select_option("#language", language)
+        assert verifier.evaluate("document.documentElement.scrollWidth") == 320
