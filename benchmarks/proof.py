@@ -26,7 +26,7 @@ from nacl.bindings import crypto_sign_open
 
 from benchmarks.load import TEN_BETS
 from tests.harness.server import COMMAND
-from tests.harness.story import FLOOR, VAULT, key_set
+from tests.harness.story import TABLE_SET, VAULT, key_set
 from thirtysix.house import accounts, seeds
 from thirtysix.house.entries import EntrySigner
 from thirtysix.house.player import Player
@@ -50,7 +50,8 @@ def history(entries: int) -> Iterator[bytes]:
     yield accounts.deposit(player, signer, 10**12).receipt
     yield seeds.rotate(player, signer, "the player's", "player", ids[2]).receipt
     for _ in range(entries - NOT_SPINS):
-        yield spin(player, signer, FLOOR, Wager("european", TEN_BETS)).receipt
+        yield spin(player, signer, TABLE_SET, Wager("european", TEN_BETS), {}).receipt
+        signer.signed.clear()
     yield seeds.rotate(player, signer, "another", "player", ids[3]).receipt
     yield signer.end_of_proof(player)
 

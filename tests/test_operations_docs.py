@@ -19,7 +19,7 @@ from tests.harness.needs import ROOT, need
 from tests.harness.play import Punter, ok
 from tests.harness.server import environment, sql, wait_for
 from thirtysix.api.http import bodies, connection_limits, middleware, rate
-from thirtysix.api.requests import LimitsRequest
+from thirtysix.api.requests.players import LimitsRequest
 from thirtysix.engine import history, writer
 from thirtysix.engine.rounds import events
 from thirtysix.ops.server import GRACE_SECONDS, IDLE_SECONDS
@@ -112,7 +112,7 @@ def test_every_metric_is_listed_with_its_type():
 
 
 def test_every_log_message_report_field_and_player_limit_is_listed():
-    serving = ("api/**/*.py", "engine/**/*.py", "store/**/*.py", "cli/server.py", "cli/workers.py")
+    serving = ("api/**/*.py", "engine/**/*.py", "store/**/*.py", "ops/server.py", "ops/workers.py")
     files = (file for pattern in serving for file in ROOT.glob(f"app/thirtysix/{pattern}"))
     source = "".join(file.read_text(encoding="utf-8") for file in files)
     messages = re.findall(r'\blog\.(?:info|warning|error|exception)\(\s*"(.+?)"', source)

@@ -27,7 +27,10 @@ def room(response, limit):
 
 
 def a_day_passes(punter):
-    sql(punter.server.store, f"UPDATE players SET day = day - 1 WHERE id = '{punter.id}'")
+    store, row = punter.server.store, f"WHERE id = '{punter.id}'"
+    [(day,)] = sql(store, f"SELECT day FROM players {row}")
+    held = f"replace(held, ',{day}]', ',{day - 1}]')"
+    sql(store, f"UPDATE players SET day = day - 1, held = {held}, checksum = NULL {row}")
 
 
 def test_the_daily_stake_limit_is_inclusive_and_counts_spins_and_slips(server):

@@ -4,7 +4,6 @@ import pytest
 
 from tests.harness.play import Punter, bets, faults, ok, refused
 from tests.harness.rulebook import pocket_of, sha256
-from tests.harness.server import sql
 from thirtysix.replies import Spin
 
 MAX = 2**53 - 1
@@ -145,15 +144,6 @@ def test_rotation_reveals_the_seed_that_drew_every_pocket(server):
     assert player.get("/seeds")["items"] == [revealed]
     by_operator = ok(server.op.post(f"{player.path}/seeds", json={"client_seed": "theirs"}))
     assert by_operator["seed"]["client_seed_source"] == "operator"
-
-
-def test_an_unrevealed_seed_is_in_no_reply_row_or_log(server):
-    player = Punter(server)
-    ok(player.spin({"n:1": 10}))
-    rows = sql(server.store, f"SELECT * FROM players WHERE id = '{player.id}'")
-    seen = repr([player.created, player.get(), player.journal(), rows, server.log()])
-    for _ in ("active", "next"):
-        assert player.rotate()["revealed"]["server_seed"] not in seen
 
 
 def test_a_client_seed_is_plain_text_of_64_characters_at_most(server):

@@ -6,9 +6,8 @@ import pytest
 from tests.harness.server import SECRET
 from thirtysix.engine import commands
 from thirtysix.engine.admin.tables import publish
-from thirtysix.engine.batch import Command
+from thirtysix.engine.batch import Command, Envelope
 from thirtysix.engine.caller import OPERATOR
-from thirtysix.engine.commands import Envelope
 from thirtysix.engine.open_store import open_store
 from thirtysix.engine.service import Service
 from thirtysix.house import accounts, rounds

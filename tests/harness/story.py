@@ -17,7 +17,7 @@ from thirtysix.rules.tables import BUILT_IN, Table
 VAULT = Secrets("the secret of an honest house, at least 32 long")
 OTHER_VAULT = Secrets("the secret of quite another house, as long")
 TABLES = BUILT_IN | {"half-back": Table(zero_rule="half-back"), "mean": Table(pays={"n": 35})}
-FLOOR = TableSet(1, TABLES, frozenset())
+TABLE_SET = TableSet(1, TABLES, frozenset())
 CHAIN_LENGTH = 12
 
 
@@ -54,7 +54,7 @@ class Story:
         self._add(protection.set_limits(self.player, self.signer, limits, "player"), name)
 
     def spin(self, table, stakes, name=None):
-        self._add(spin(self.player, self.signer, FLOOR, Wager(table, _bets(stakes))), name)
+        self._add(spin(self.player, self.signer, TABLE_SET, Wager(table, _bets(stakes)), {}), name)
 
     def rotate(self, *pockets, size=37, by="player", name=None):
         """Rotate so that the next spins give these pockets."""
@@ -86,12 +86,13 @@ class Story:
 
     def place(self, round, stakes, name=None):
         seat = self._seat(round)
-        entry, seat[:] = slips.place(self.player, self.signer, FLOOR, round, seat, _bets(stakes))
+        seat.append(slips.accept(self.player, self.signer, TABLE_SET, round, seat, _bets(stakes)))
+        entry = slips.place(self.player, self.signer, round, seat[-1], {})
         self._add(entry, name)
 
     def cancel_last(self, round, name=None):
         seat = self._seat(round)
-        entry, seat[:] = slips.cancel(self.player, self.signer, round, seat, seat[-1]["id"])
+        entry, seat[:] = slips.cancel(self.player, self.signer, round, seat, seat[-1]["id"], {})
         self._add(entry, name)
 
     def settle(self, round, name=None, **settings):

@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from tests.harness.server import wait_for
+from thirtysix.ops import cores
 from thirtysix.ops.cores import Cores
 from thirtysix.ops.failure import Failure
 
@@ -18,7 +19,8 @@ def test_results_come_in_order_and_few_jobs_are_read_ahead():
     assert next(jobs) < 110
 
 
-def test_a_lost_worker_is_not_a_failed_check():
+def test_a_lost_worker_is_not_a_failed_check(monkeypatch):
+    monkeypatch.setattr(cores, "_JOBS_BEFORE_SPREADING", 0)
     with pytest.raises(Failure, match="no verdict"), Cores(2) as two:
         list(two.map(os._exit, [1]))
 

@@ -31,10 +31,10 @@ def test_a_connection_that_goes_silent_is_given_up_and_replaced(url, monkeypatch
     async def use(opened, midway=lambda: None):
         if not writing:
             midway()
-            return await identity.version_and_time(opened.database.reader)
+            return await identity.read(opened.database.reader)
         async with opened.database.write() as session:
             midway()
-            return await identity.version_and_time(session)
+            return await identity.read(session)
 
     async def run(relay):
         async with open_store(relay.url, SECRET) as opened:

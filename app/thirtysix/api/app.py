@@ -68,9 +68,9 @@ def build_app(config: Config) -> ASGIApp:
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        async with running(config.location, config.secret) as service:
+        async with running(config.location, config.secret, config.options) as service:
             tokens = Tokens(service.store.secrets.token_key, config.operator_key)
-            app.state.context = Context(service, tokens, RateLimit(config.public_rate))
+            app.state.context = Context(service, tokens, RateLimit(config.public_rate), config)
             _on_stop_signal(service.drain)
             # What start-up made is here to stay, and scanning it again would show in the p99.
             gc.collect()

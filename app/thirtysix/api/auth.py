@@ -1,18 +1,12 @@
 """Who may call a route. One declaration both guards the route and documents it."""
 
 import re
-import time
-from collections.abc import Callable, Coroutine
 from enum import Enum
 from typing import Any
 
-from fastapi import APIRouter, Request, Response
-from fastapi.routing import APIRoute
-
-from thirtysix.api.context import context_of
-from thirtysix.api.http.bodies import parse_json, read_body
+from thirtysix.api.context import Context
 from thirtysix.engine.batch import no_player
-from thirtysix.engine.caller import Caller
+from thirtysix.engine.caller import Caller, Role
 from thirtysix.house.player import PLAYER_ID
 from thirtysix.rules.refusals import Code, Refusal
 
@@ -20,10 +14,30 @@ _is_player_id = re.compile(PLAYER_ID).fullmatch
 
 
 class Access(Enum):
+    """The `OWN_` ones are also open to the token of the player in the path."""
+
     PROBE = "probe"  # anyone, and never rate limited
     PUBLIC = "public"
-    PLAYER = "player"  # that player's token, or the operator
-    OPERATOR = "operator"
+    OWN_READ = "own-read"
+    OWN_PLAY = "own-play"
+    OWN_LIMITS = "own-limits"
+    VIEWER = "viewer"
+    SUPPORT = "support"
+    BACKEND = "backend"
+    SUPPORT_OR_BACKEND = "support-or-backend"
+    ADMIN = "admin"
+
+
+ROLES: dict[Access, tuple[Role, ...]] = {
+    Access.OWN_READ: ("player", "viewer", "support", "backend", "admin"),
+    Access.OWN_PLAY: ("player", "backend", "admin"),
+    Access.OWN_LIMITS: ("player", "support", "backend", "admin"),
+    Access.VIEWER: ("viewer", "support", "backend", "admin"),
+    Access.SUPPORT: ("support", "admin"),
+    Access.BACKEND: ("backend", "admin"),
+    Access.SUPPORT_OR_BACKEND: ("support", "backend", "admin"),
+    Access.ADMIN: ("admin",),
+}
 
 
 def open_to(access: Access, *refusals: Code) -> dict[str, Any]:
@@ -31,63 +45,17 @@ def open_to(access: Access, *refusals: Code) -> dict[str, Any]:
     return {"x-access": access.value, "x-refusals": [code.value for code in refusals]}
 
 
-class _ReadRequest(Request):
-    """Hands FastAPI a body that has been read and parsed already."""
-
-    raw = b""
-    parsed: Any = None
-
-    async def body(self) -> bytes:
-        return self.raw
-
-    async def json(self) -> Any:
-        return self.parsed
-
-
-class GuardedRoute(APIRoute):
-    """Checks access before it reads a byte of the body."""
-
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handler = super().get_route_handler()
-        access = Access((self.openapi_extra or {})["x-access"])
-
-        async def guarded(original: Request) -> Response:
-            request = _ReadRequest(original.scope, original.receive)
-            await _admit(request, access)
-            if self.body_field is not None:
-                request.raw = await read_body(request.receive, _header(request, "content-length"))
-                if request.raw:
-                    request.parsed = parse_json(request.raw, _header(request, "content-type"))
-            return await handler(request)
-
-        return guarded
-
-
-def router(tag: str) -> APIRouter:
-    return APIRouter(route_class=GuardedRoute, tags=[tag])
-
-
-def _header(request: Request, name: str) -> bytes:
-    return request.headers.get(name, "").encode("latin-1")
-
-
-async def _admit(request: Request, access: Access) -> None:
-    if access is Access.PROBE:
-        return
-    context = context_of(request)
-    if access is Access.PUBLIC:
-        context.rate.take(request.client.host if request.client else "", time.monotonic())
-        return
-    caller = request.state.caller = context.tokens.caller(_header(request, "authorization"))
-    await context.service.history.check_not_revoked(caller)
-    check_access(caller, access, request.path_params.get("player"))
+async def authenticate(context: Context, authorization: bytes) -> Caller:
+    """A player's token may still have been revoked: only their row can tell."""
+    return context.tokens.caller(authorization)
 
 
 def check_access(caller: Caller, access: Access, about: str | None) -> None:
     """`about` is the player that the path names."""
+    if caller.role not in ROLES[access]:
+        staff = " or ".join(role for role in ROLES[access] if role != "player")
+        raise Refusal(Code.FORBIDDEN, f"this needs the operator key, or the role {staff}")
     if caller.role == "player":
-        if access is Access.OPERATOR:
-            raise Refusal(Code.FORBIDDEN, "only the operator key may do this")
         if about != caller.name:
             raise Refusal(Code.FORBIDDEN, f"this token reaches only player {caller.name}")
     elif about is not None and not _is_player_id(about):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from thirtysix.engine.open_store import Location
+from thirtysix.engine.options import Options
 
 
 @dataclass(frozen=True)
@@ -13,3 +14,7 @@ class Config:
     public_rate: float = 200
     cors_origins: tuple[str, ...] = ()
     log_level: str = "info"
+    root_path: str = ""
+    public_url: str | None = None
+    frame_ancestors: tuple[str, ...] = ()
+    options: Options = field(default_factory=Options)

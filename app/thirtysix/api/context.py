@@ -6,12 +6,12 @@ from typing import Annotated, Any
 import orjson
 from fastapi import Depends, Header, Path, Request, Response
 
+from thirtysix.api.config import Config
 from thirtysix.api.http.bodies import content_hash, idempotency_key
 from thirtysix.api.http.rate import RateLimit
 from thirtysix.api.tokens import Tokens
-from thirtysix.engine.batch import Reply
+from thirtysix.engine.batch import Envelope, Reply
 from thirtysix.engine.caller import Caller
-from thirtysix.engine.commands import Envelope
 from thirtysix.engine.service import Service
 from thirtysix.rules.bets import MAX_MONEY
 
@@ -21,6 +21,7 @@ class Context:
     service: Service
     tokens: Tokens
     rate: RateLimit
+    config: Config
 
 
 def context_of(request: Request) -> Context:

@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 
-from thirtysix.api.auth import Access
+from thirtysix.api.auth import ROLES, Access
 from thirtysix.api.problems import MEDIA_TYPE, PROBLEMS, problem_body
 from thirtysix.replies import Problem
 from thirtysix.rules.refusals import Code, Refusal
@@ -14,16 +14,6 @@ from thirtysix.rules.refusals import Code, Refusal
 _SCHEMES = {
     "operatorKey": "The operator key. It may call everything.",
     "playerToken": "A player's token. It reaches only that player's routes.",
-}
-_SECURITY: dict[Access, list[str]] = {
-    Access.PLAYER: ["playerToken", "operatorKey"],
-    Access.OPERATOR: ["operatorKey"],
-}
-_BY_ACCESS = {
-    Access.PROBE: [],
-    Access.PUBLIC: [Code.RATE_LIMITED],
-    Access.PLAYER: [Code.UNAUTHORIZED, Code.FORBIDDEN],
-    Access.OPERATOR: [Code.UNAUTHORIZED, Code.FORBIDDEN],
 }
 _WITH_BODY = [Code.MALFORMED_JSON, Code.REQUEST_TIMEOUT, Code.TOO_LARGE, Code.INVALID_REQUEST]
 _RETRY_AFTER = {"Retry-After": {"description": "Seconds.", "schema": {"type": "integer"}}}
@@ -60,8 +50,14 @@ def document(app: FastAPI) -> dict[str, Any]:
 
 def _complete(method: str, operation: dict[str, Any]) -> None:
     access = Access(operation.pop("x-access"))
-    operation["security"] = [{scheme: []} for scheme in _SECURITY.get(access, [])]
-    codes = {*map(Code, operation.pop("x-refusals")), *_BY_ACCESS[access]}
+    roles = ROLES.get(access, ())
+    schemes = ["playerToken"] * ("player" in roles) + ["operatorKey"] * bool(roles)
+    operation["security"] = [{scheme: []} for scheme in schemes]
+    codes = set(map(Code, operation.pop("x-refusals")))
+    if access is not Access.PROBE:
+        codes |= {Code.UNAUTHORIZED, Code.FORBIDDEN} if roles else {Code.RATE_LIMITED}
+    if "player" in roles:
+        codes.add(Code.SET_ASIDE)
     codes |= {Code.INTERNAL, Code.UNAVAILABLE}
     responses = operation["responses"]
     responses.pop("422", None)

@@ -32,6 +32,14 @@ PROBLEMS: dict[Code, tuple[int, str]] = {
     Code.PLAYER_EXCLUDED: (409, "The player is excluded"),
     Code.DAILY_LIMIT: (409, "The stake could pass one of the player's daily limits"),
     Code.TOO_SOON: (409, "The player's least time between bets has not passed"),
+    Code.PLAYER_FROZEN: (409, "The operator has frozen the player"),
+    Code.RULES_CHANGED: (409, "The table's rules are not the ones expected"),
+    Code.SET_ASIDE: (409, "The player's or table's stored row is damaged, and awaits repair"),
+    Code.WALLET_REFUSED: (409, "The operator's wallet refused the stake"),
+    Code.WALLET_MODE: (409, "That is not for a player whose money is in the operator's wallet"),
+    Code.ROUNDS_ONLY: (409, "A beacon table has no private spins"),
+    Code.SLIP_FINAL: (409, "A slip at a beacon table cannot be cancelled"),
+    Code.BEACON_PENDING: (409, "The round is waiting for its beacon"),
     Code.TOO_LARGE: (413, "The body or the headers are over 64 KiB"),
     Code.INVALID_REQUEST: (422, "The request has the faults listed in errors"),
     Code.BELOW_MINIMUM: (422, "A stake is below the table's minimum"),
@@ -41,6 +49,7 @@ PROBLEMS: dict[Code, tuple[int, str]] = {
     Code.INTERNAL: (500, "The service failed"),
     Code.UNAVAILABLE: (503, "Nothing happened: try again"),
     Code.OUTCOME_UNKNOWN: (503, "It may have happened: retry with the same Idempotency-Key"),
+    Code.WALLET_UNAVAILABLE: (503, "Nothing was played, and any stake taken will be returned"),
 }
 
 # pydantic's error types are its own to rename, so clients get these instead.

@@ -10,18 +10,16 @@ from fastapi import FastAPI
 from pydantic import ValidationError
 from starlette.types import Receive, Scope, Send
 
-from thirtysix.api.auth import Access, check_access
+from thirtysix.api.auth import Access, authenticate, check_access
 from thirtysix.api.context import Context
 from thirtysix.api.http.bodies import content_hash, idempotency_key, parse_json, read_body
 from thirtysix.api.problems import invalid, problem
-from thirtysix.api.requests import SpinRequest
-from thirtysix.engine import commands
-from thirtysix.engine.batch import Reply
-from thirtysix.engine.commands import Envelope
+from thirtysix.api.requests.play import SpinRequest
+from thirtysix.engine.batch import Envelope, Reply
 from thirtysix.house.spin import Wager
 from thirtysix.rules.refusals import Refusal
 
-PATH, ACCESS = "/v1/players/{player}/spins", Access.PLAYER
+PATH, ACCESS = "/v1/players/{player}/spins", Access.OWN_PLAY
 
 _player_in = re.compile(PATH.format(player="([^/]+)")).fullmatch
 _JSON = (b"content-type", b"application/json")
@@ -54,7 +52,7 @@ class SpinRoute:
 async def _spin(context: Context, player: str, scope: Scope, receive: Receive) -> Reply:
     # Reversed, so that the first of a repeated header counts, as it does in Starlette.
     headers: dict[bytes, bytes] = dict(reversed(scope["headers"]))
-    caller = context.tokens.caller(headers.get(b"authorization", b""))
+    caller = await authenticate(context, headers.get(b"authorization", b""))
     try:
         check_access(caller, ACCESS, player)
         body = await read_body(receive, headers.get(b"content-length", b""))
@@ -67,8 +65,14 @@ async def _spin(context: Context, player: str, scope: Scope, receive: Receive) -
         await context.service.history.check_not_revoked(caller)
         raise
     envelope = Envelope(caller, player, key, content_hash(parsed) if key else None)
-    wager = Wager(form.table, form.bets, form.nonce, form.commitment)
-    return await context.service.writer.submit(commands.spin(envelope, wager))
+    wager = Wager(
+        form.table,
+        form.bets,
+        form.nonce,
+        form.commitment,
+        form.rules.rules().raw if form.rules else None,
+    )
+    return await context.service.betting.spin(envelope, wager)
 
 
 def _form(parsed: Any) -> SpinRequest:

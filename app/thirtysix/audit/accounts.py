@@ -1,6 +1,6 @@
 """Auditing one player: their proof, and the rows that must agree with it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import IO
 
 import orjson
@@ -12,7 +12,8 @@ from thirtysix.house.protection import shown_limits
 from thirtysix.receipts import payloads
 from thirtysix.receipts.flaws import Flaw, Reason, expect
 from thirtysix.receipts.secrets import Secrets
-from thirtysix.rules.settlement import payouts
+from thirtysix.rules.bets import Bet
+from thirtysix.rules.settlement import Rules, most_returned, payouts
 from thirtysix.store.inspection import EntryRow, SeatRow
 from thirtysix.verify.ledger import Ledger
 from thirtysix.verify.one_receipt import Examined, ordinary_bets, read_rules
@@ -54,18 +55,20 @@ class Account:
             "prev": ledger.prev,
             "currency": created["currency"],
             "balance": ledger.balance,
-            "reserved": sum(map(_best_case, ledger.open_slips())),
+            "in_play": self._in_play,
             "client_seed": seeds.seed["client_seed"],
             "client_seed_source": seeds.seed["client_seed_source"],
             "next_nonce": seeds.seed["next_nonce"],
         }
         for column, value in signed.items():
             expect(Reason.STORED, f"the player's {column}", getattr(row, column), value)
-        held = sorted(map(str, map(tuple, row.held)))
+        held = sorted(str(held[:4]) for held in row.held)
         expect(Reason.STORED, "the player's held", held, sorted(map(str, ledger.held())))
         limits = shown_limits(row)
         expect(Reason.STORED, "the player's limits", limits, self._limits or dict.fromkeys(limits))
         await self._check_seats(seats)
+        reserved = sum(slip["best"] for seat in seats for slip in orjson.loads(seat.slips))
+        expect(Reason.STORED, "the player's reserved", row.reserved, reserved)
         if secrets is not None:
             promised = seeds.seed["next_commitment"]
             expect(
@@ -92,14 +95,20 @@ class Account:
         for table, stakes in self.ledger.tables.items():
             for number, seat in stakes.seats.items():
                 slips = stored.pop((table, number), None)
-                found = slips and [(s["id"], s["bets"], s["stake"], s["best"]) for s in slips]
-                due = [(s["id"], s["bets"], s["stake"], _best_case(s)) for s in seat.slips.values()]
+                found = slips and [(s["id"], s["bets"], s["stake"]) for s in slips]
+                due = [(s["id"], s["bets"], s["stake"]) for s in seat.slips.values()]
                 expect(Reason.STORED, f"the seat in round {number}", found, due)
+                for kept, signed in zip(slips, seat.slips.values(), strict=True):
+                    # Format 0001 left out what prison may free.
+                    if kept["best"] != _best_case(signed, lambda *on: max(payouts(*on).values())):
+                        expect(
+                            Reason.STORED, "a slip's best case", kept["best"], _best_case(signed)
+                        )
         # Cancelling the last slip leaves an empty seat.
         for (_, number), slips in stored.items():
             expect(Reason.STORED, f"the seat in round {number}", slips, [])
 
 
-def _best_case(slip: payloads.Slip) -> int:
+def _best_case(slip: payloads.Slip, most: Callable[[list[Bet], Rules], int] = most_returned) -> int:
     rules = read_rules(slip["rules"])
-    return max(slip["stake"], *payouts(ordinary_bets(slip["bets"], rules.wheel), rules).values())
+    return max(slip["stake"], most(ordinary_bets(slip["bets"], rules.wheel), rules))

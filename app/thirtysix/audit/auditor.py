@@ -11,11 +11,11 @@ from thirtysix.audit.report import Audit, Books, Place
 from thirtysix.audit.rounds import StoredRounds
 from thirtysix.audit.tables import audit_table
 from thirtysix.engine.open_store import check_identity
-from thirtysix.receipts.flaws import Flaw, Reason, expect
+from thirtysix.receipts.flaws import Flaw, Reason, expect, shown
 from thirtysix.receipts.keyring import Keyring
 from thirtysix.receipts.secrets import Secrets
 from thirtysix.receipts.signing import PublicKey
-from thirtysix.store import identity, inspection, players
+from thirtysix.store import identity, inspection, players, set_aside, signing_keys
 from thirtysix.store.database import Database, Session, StoreError
 from thirtysix.store.identity import Identity
 from thirtysix.store.inspection import EntryRow, SeatRow
@@ -54,6 +54,7 @@ class _Auditor:
         self._scratch = scratch
         self._key = secrets.signing_key.public_key if secrets else PublicKey(store.public_key)
         self._audit = Audit(self._key.kid, with_secret=secrets is not None)
+        self._keys: list[PublicKey] = []
         self._rounds = StoredRounds(session)
         self._seats: defaultdict[str, list[SeatRow]] = defaultdict(list)
         # The player in hand. After their first flaw there is no account, and only the books go on.
@@ -66,6 +67,11 @@ class _Auditor:
         with audit.checking(Place()):
             stored = PublicKey(self._store.public_key).kid
             expect(Reason.STORED, "the store's signing key", stored, self._key.kid)
+            self._keys = await signing_keys.every(session)
+            expect(Reason.STORED, "the latest signing key", self._keys[-1].kid, self._key.kid)
+        for kind, name, _, cause in await set_aside.every(session):
+            place = Place(player=name) if kind == "player" else Place(table=name)
+            audit.note(place, Flaw(Reason.STORED, f"it is set aside: {shown(cause)}"))
         for table in await inspection.table_names(session):
             await audit_table(session, table, self._secrets, audit)
         for seat in await inspection.all_seats(session):
@@ -86,9 +92,9 @@ class _Auditor:
         return audit
 
     async def _examined(self, mapper: Mapper) -> AsyncIterator[tuple[EntryRow, Examined | Flaw]]:
-        work = partial(_examine_rows, self._key.raw)
+        work = partial(_examine_rows, [*(key.raw for key in self._keys[:-1]), self._key.raw])
         async for page in inspection.journal_pages(self._session):
-            signed = [(row.payload, row.signature) for row in page]
+            signed = [(row.payload, row.signature, row.signing_key) for row in page]
             jobs = (signed[at : at + _ENTRIES_A_JOB] for at in range(0, len(page), _ENTRIES_A_JOB))
             for pair in zip(page, chain.from_iterable(mapper(work, jobs)), strict=True):
                 yield pair
@@ -98,7 +104,7 @@ class _Auditor:
         self._player, self._account, self._books = player, None, Books()
         self._audit.players += 1
         with self._audit.checking(Place(player)):
-            row = await players.find(self._session, player)
+            row = await players.find_unchecked(self._session, player)
             if row is None:
                 raise Flaw(Reason.STORED, "the player has entries, and no row")
             self._books = self._audit.books[str(row.currency)]
@@ -123,6 +129,10 @@ class _Auditor:
         if self._account is not None:
             with self._audit.checking(Place(self._player)):
                 await self._account.close(seats, self._secrets)
+                for cause in (
+                    await players.load(self._session, self._account.row.id)
+                ).damaged.values():
+                    raise Flaw(Reason.STORED, cause)
                 tally = self._account.ledger.tally()
                 self._audit.verified += tally.verified
                 self._audit.unrevealed += tally.unrevealed
@@ -135,14 +145,16 @@ class _Auditor:
                 expect(Reason.BALANCE, "the sum of the players' balances", books.balances, owed)
 
 
-def _examine_rows(raw_key: bytes, rows: list[tuple[bytes, bytes]]) -> Findings:
-    key, keys = PublicKey(raw_key), Keyring([raw_key])
+def _examine_rows(raw_keys: list[bytes], rows: list[tuple[bytes, bytes, int | None]]) -> Findings:
+    by_number, keys = dict(enumerate(map(PublicKey, raw_keys), 1)), Keyring(raw_keys)
     findings: Findings = []
-    for payload, signature in rows:
+    for payload, signature, number in rows:
         try:
             # SQLite lets any column hold any type.
             if not isinstance(payload, bytes) or not isinstance(signature, bytes):
                 raise Flaw(Reason.MALFORMED, "its payload or signature is not stored as bytes")
+            if (key := by_number.get(number or 1)) is None:
+                raise Flaw(Reason.UNKNOWN_KEY, "its key is not in the store")
             findings.append(examine(key.receipt(payload, signature), keys))
         except Flaw as flaw:
             findings.append(flaw)

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from thirtysix.house.entries import Postings
 from thirtysix.receipts.flaws import Flaw, Reason
+from thirtysix.store.players import DAMAGE
 
 MOST_LISTED = 100
-# What reading a row can raise, where its columns hold anything at all.
-_DAMAGE = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RuntimeError)
 
 
 class Place(NamedTuple):
@@ -67,5 +66,5 @@ class Audit:
             yield
         except Flaw as flaw:
             self.note(place, flaw)
-        except _DAMAGE as error:
+        except DAMAGE as error:
             self.note(place, Flaw(Reason.STORED, f"a row cannot be read ({type(error).__name__})"))

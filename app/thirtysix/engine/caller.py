@@ -4,9 +4,10 @@ import hmac
 from typing import Literal, NamedTuple, TypeAlias
 
 from thirtysix.house.player import Actor, Player
+from thirtysix.receipts import payloads
 from thirtysix.rules.refusals import Code, Refusal
 
-Role: TypeAlias = Literal["player", "admin"]
+Role: TypeAlias = Literal["player", "viewer", "support", "backend", "admin"]
 
 
 class Caller(NamedTuple):
@@ -19,6 +20,10 @@ class Caller(NamedTuple):
         """All that a receipt says of its caller."""
         return "player" if self.role == "player" else "operator"
 
+    @property
+    def origin(self) -> payloads.Origin:
+        return {} if self.role == "player" else {"by": "operator"}
+
     def check_not_revoked(self, player: Player | None) -> None:
         if self.role == "player" and not (
             player and hmac.compare_digest(player.token_epoch, self.token_epoch)
@@ -28,3 +33,7 @@ class Caller(NamedTuple):
 
 
 OPERATOR = Caller("operator", "admin")
+COMMAND = Caller("command", "admin")  # the command line, a start included
+HOUSE = Caller("house", "admin")  # the service's own tasks
+# No credential may have one of these names.
+RESERVED_NAMES = ("player", OPERATOR.name, COMMAND.name, HOUSE.name)

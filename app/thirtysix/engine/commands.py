@@ -1,35 +1,18 @@
-"""The house's actions on one player, as commands for the writer."""
+"""Opening an account, and changing its money, seeds and limits, as commands for the writer."""
 
-from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from collections.abc import Mapping
 
-from thirtysix.engine.batch import Command
+from thirtysix.engine.batch import Command, Envelope, Withdrawing
 from thirtysix.engine.caller import Caller
 from thirtysix.engine.open_store import OpenStore, new_seed_id
 from thirtysix.engine.unit_of_work import UnitOfWork
 from thirtysix.house import accounts, protection, seeds
 from thirtysix.house.entries import Entry
 from thirtysix.house.player import Player
-from thirtysix.house.spin import Wager
-from thirtysix.house.spin import spin as spin_wheel
-from thirtysix.store.journal import DedupKey, dedup_key
+from thirtysix.rules.refusals import Code, Refusal
 
 # Each of these has its own set of idempotency keys for each player.
 KEYED_ACTIONS = ("deposits", "withdrawals", "spins", "seeds", "slips", "limits")
-
-
-class Envelope(NamedTuple):
-    """Who sent a request, who it is for, and how to know it again."""
-
-    caller: Caller
-    player: str
-    idempotency_key: str | None = None
-    request_hash: bytes | None = None
-
-    def command(self, action: str, decide: Callable[[Player, UnitOfWork], Entry]) -> Command:
-        caller, player, key, request_hash = self
-        dedup = None if key is None else DedupKey(dedup_key(player, action, key), request_hash)
-        return Command(caller, player, decide, dedup)
 
 
 def create(store: OpenStore, caller: Caller, newcomer: Player, play_money: int = 0) -> Command:
@@ -44,19 +27,17 @@ def deposit(envelope: Envelope, amount: int) -> Command:
 
 
 def withdraw(envelope: Envelope, amount: int) -> Command:
-    return envelope.command(
-        "withdrawals", lambda p, work: accounts.withdraw(p, work.signer, amount)
-    )
-
-
-def spin(envelope: Envelope, wager: Wager) -> Command:
-    return envelope.command(
-        "spins", lambda p, work: spin_wheel(p, work.signer, work.table_set, wager)
-    )
-
-
-def rotate(envelope: Envelope, client_seed: str) -> Command:
     def decide(player: Player, work: UnitOfWork) -> Entry:
+        return accounts.withdraw(player, work.signer, amount)
+
+    return envelope.command("withdrawals", decide)._replace(needs=((Withdrawing, None),))
+
+
+def rotate(envelope: Envelope, client_seed: str, commitment: str | None = None) -> Command:
+    def decide(player: Player, work: UnitOfWork) -> Entry:
+        active = work.signer.secrets.commitment(player.seed_id)
+        if commitment not in (None, active):
+            raise Refusal(Code.SEED_CHANGED, f"the active seed's commitment is {active}")
         next_seed_id = new_seed_id(work.signer.secrets)
         return seeds.rotate(player, work.signer, client_seed, envelope.caller.actor, next_seed_id)
 

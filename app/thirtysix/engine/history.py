@@ -7,7 +7,7 @@ from typing import Any
 
 import orjson
 
-from thirtysix.engine.batch import Reply, no_player
+from thirtysix.engine.batch import SPARE, Reply, no_player
 from thirtysix.engine.caller import Caller
 from thirtysix.engine.commands import KEYED_ACTIONS
 from thirtysix.engine.open_store import OpenStore
@@ -16,7 +16,7 @@ from thirtysix.engine.rounds.seating import cancellation_key
 from thirtysix.house.entries import EntrySigner
 from thirtysix.house.player import Player
 from thirtysix.receipts.signing import PROOF_FORMAT
-from thirtysix.rules.refusals import Code, Refusal, quoted
+from thirtysix.rules.refusals import Code, Damaged, Refusal, quoted
 from thirtysix.store import journal, players
 from thirtysix.store.journal import Listing as Listing
 from thirtysix.store.journal import Stored, dedup_key
@@ -32,17 +32,19 @@ class History:
     def __init__(self, store: OpenStore) -> None:
         self._store = store
         self._reader = store.reader
-        self._key = store.secrets.signing_key.public_key
 
     async def player(self, player_id: str) -> Player:
-        player = await players.find(self._reader, player_id)
-        if player is None:
-            raise no_player(player_id)
-        return player
+        found = await players.load(self._reader, player_id)
+        if player_id not in found.players:
+            raise Damaged("player", player_id) if found.damaged else no_player(player_id)
+        return found.players[player_id]
 
     async def check_not_revoked(self, caller: Caller) -> None:
         if caller.role == "player":
-            caller.check_not_revoked(await players.find(self._reader, caller.name))
+            found = await players.load(self._reader, caller.name)
+            if found.damaged:
+                raise Damaged("player", caller.name)
+            caller.check_not_revoked(found.players.get(caller.name))
 
     async def page(self, player: str, listing: Listing, beyond: int, limit: int) -> list[Stored]:
         return await journal.page(self._reader, player, listing, beyond, limit)
@@ -62,11 +64,13 @@ class History:
         return rows, False
 
     async def by_idempotency_key(self, player: str, key: str) -> list[Stored]:
-        keys = [dedup_key(player, action, key) for action in KEYED_ACTIONS]
+        keys = [
+            dedup_key(player, action, key) + end for action in KEYED_ACTIONS for end in ("", SPARE)
+        ]
         return sorted((await journal.by_dedup_key(self._reader, keys)).values())
 
     def json(self, stored: Stored) -> bytes:
-        return Reply.of(stored, self._key).json()
+        return Reply.of(stored, self._store.keys).json()
 
     async def entry(self, player: str, type: str, entry_id: str) -> dict[str, Any]:
         """A spin or a slip, as it was first answered."""
@@ -99,10 +103,11 @@ class History:
 
     async def proof(self, player: Player, signer: EntrySigner) -> AsyncIterator[bytes]:
         """The proof file up to the player as given. Entries never change, so it needs no lock."""
-        yield orjson.dumps({"format": PROOF_FORMAT, "keys": [self._key.jwk]}) + b"\n"
+        keys = self._store.keys
+        yield orjson.dumps({"format": PROOF_FORMAT, "keys": [key.jwk for key in keys]}) + b"\n"
         line = b'{"receipt":"%b"}\n'
         for done in range(0, player.seq, _PROOF_STEP):
             page = await self.page(player.id, "oldest", done, min(_PROOF_STEP, player.seq - done))
-            yield b"".join(line % self._key.receipt(e.payload, e.signature) for e in page)
+            yield b"".join(line % e.receipt(keys) for e in page)
             await asyncio.sleep(0)  # SQLite reads never yield, and spins must get their turn
         yield line % signer.end_of_proof(player)

@@ -1,8 +1,7 @@
 """Prometheus metrics. Every label comes from a fixed set or from the operator's tables."""
 
 import os
-from collections import Counter as Tally
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from prometheus_client import (
     REGISTRY,
@@ -34,8 +33,8 @@ LISTENERS = Gauge("thirtysix_event_listeners", "Open event streams.", multiproce
 ROUNDS = Counter("thirtysix_rounds", "Rounds settled.", ["table"])
 
 
-def count_entries(types_and_tables: Iterable[tuple[str, str | None]]) -> None:
-    for (type, table), count in Tally(types_and_tables).items():
+def count_entries(by_type_and_table: Mapping[tuple[str, str | None], int]) -> None:
+    for (type, table), count in by_type_and_table.items():
         ENTRIES.labels(type, table or "").inc(count)
 
 

@@ -6,13 +6,14 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from thirtysix.engine.betting import Betting
 from thirtysix.engine.history import History
 from thirtysix.engine.open_store import OpenStore, open_store
+from thirtysix.engine.options import Options
 from thirtysix.engine.rounds.events import EventStreams
 from thirtysix.engine.rounds.scheduler import Scheduler
 from thirtysix.engine.writer import Writer
 from thirtysix.rules.refusals import Refusal, Unavailable
-from thirtysix.store import identity
 from thirtysix.store.database import Location
 
 log = logging.getLogger(__name__)
@@ -26,6 +27,7 @@ class Service:
         self.store = store
         self.demo = store.demo
         self.writer = Writer(store)
+        self.betting = Betting(self.writer)
         self.scheduler = Scheduler(store)
         self.events = EventStreams(store.reader, store.news)
         self.history = History(store)
@@ -58,8 +60,8 @@ class Service:
 
     async def _can_commit(self) -> bool:
         try:
-            async with self.store.database.write() as session:
-                await identity.probe(session)
+            async with self.store.unit_of_work():
+                pass
         except Refusal as error:
             # Anyone may ask /readyz, so the cause goes only to the log, and only when it is new.
             if (cause := repr(error.__cause__)) != self._trouble:
@@ -78,9 +80,9 @@ class Service:
 
 
 @asynccontextmanager
-async def running(location: Location, secret: str) -> AsyncIterator[Service]:
+async def running(location: Location, secret: str, options: Options) -> AsyncIterator[Service]:
     """Run the engine on a store that is already set up."""
-    async with open_store(location, secret) as store:
+    async with open_store(location, secret, options=options) as store:
         service = Service(store)
         try:
             yield service

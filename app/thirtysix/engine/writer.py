@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from thirtysix.engine import metrics
-from thirtysix.engine.batch import Command, Reply, run_batch
+from thirtysix.engine.batch import Answer, Command, Reply, run_batch
 from thirtysix.engine.open_store import OpenStore
+from thirtysix.engine.tasks import standing
 from thirtysix.rules.refusals import Code, Refusal, Unavailable
 from thirtysix.store.database import Rejected
 
@@ -17,7 +18,11 @@ log = logging.getLogger(__name__)
 MAX_QUEUED = 1024
 MAX_BATCH = 256
 
-_Waiting: TypeAlias = tuple[Command, "asyncio.Future[Reply | Refusal]"]
+# How long a command may wait for a player whom another replica holds, and its longest pause.
+BUSY_SECONDS = 10
+_LONGEST_PAUSE = 0.05
+
+_Waiting: TypeAlias = tuple[Command, "asyncio.Future[Answer]"]
 
 
 class Writer:
@@ -27,16 +32,17 @@ class Writer:
         self._wake = asyncio.Event()
         self._stopping = False
         self._loop = asyncio.get_running_loop()
-        self._task = self._loop.create_task(self._run())
+        self._task = standing("writer", self._run())
 
     async def submit(self, command: Command) -> Reply:
         """Returns or refuses only once the command's batch is durable."""
-        if self._stopping or len(self._queue) >= MAX_QUEUED:
-            raise Unavailable("the service is " + ("stopping" if self._stopping else "overloaded"))
-        future: asyncio.Future[Reply | Refusal] = self._loop.create_future()
-        self._queue.append((command, future))
-        self._wake.set()
-        answer = await future
+        waited = 0.0
+        while (answer := await self._enqueue(command)) is None:
+            if waited > BUSY_SECONDS:
+                raise Unavailable("another request holds this player")
+            pause = min(0.001 + waited / 4, _LONGEST_PAUSE)
+            await asyncio.sleep(pause)
+            waited += pause
         if isinstance(answer, Refusal):
             raise Refusal(answer.code, answer.detail, **answer.facts)
         return answer
@@ -46,6 +52,14 @@ class Writer:
         self._stopping = True
         self._wake.set()
         await self._task
+
+    def _enqueue(self, command: Command) -> asyncio.Future[Answer]:
+        if self._stopping or len(self._queue) >= MAX_QUEUED:
+            raise Unavailable("the service is " + ("stopping" if self._stopping else "overloaded"))
+        future: asyncio.Future[Answer] = self._loop.create_future()
+        self._queue.append((command, future))
+        self._wake.set()
+        return future
 
     async def _run(self) -> None:
         while self._queue or not self._stopping:
@@ -58,7 +72,7 @@ class Writer:
     async def _commit(self, queue: list[_Waiting], again: bool = False) -> None:
         taken: list[_Waiting] = []
         began = time.perf_counter()
-        answers: Sequence[Reply | Refusal]
+        answers: Sequence[Answer]
         try:
             async with self._store.unit_of_work() as work:
                 # As late as can be, so that all who arrived meanwhile share this commit.

@@ -13,10 +13,13 @@ def shown_account(player: Player, secrets: Secrets) -> payloads.Account:
         "id": player.id,
         "held": [
             {"table": table, "round": round, "key": key, "stake": stake}
-            for table, round, key, stake in player.held
+            for table, round, key, stake, _ in player.held
         ],
         "seed": player.seed(secrets),
         "limits": shown_limits(player),
+        "in_play": player.in_play,
+        "frozen": player.frozen,
+        "wallet": "seamless" if player.seamless else "transfer",
     }
 
 

@@ -1,6 +1,6 @@
 """Writing a journal entry: the ledger line, the history and the receipt in one."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta, tzinfo
 from typing import Any, NamedTuple
 
 import orjson
@@ -52,13 +52,18 @@ NO_MONEY = Postings()
 class EntrySigner:
     """Signs entries, all at one moment, and keeps them in `signed` for the unit of work."""
 
-    def __init__(self, secrets: Secrets, demo: bool, now: int) -> None:
+    def __init__(self, secrets: Secrets, demo: bool, now: int, zone: tzinfo = UTC) -> None:
         self.secrets = secrets
         self.demo = demo
         self.now = now
-        self.day = now // DAY
+        self._zone = zone
+        self._date = (_EPOCH + now * _MILLISECOND).astimezone(zone).date()
+        self.day = (self._date - _EPOCH.date()).days
         self.timestamp = rfc3339(now)
         self.signed: list[Entry] = []
+
+    def day_ends(self) -> int:
+        return epoch_ms(datetime.combine(self._date + timedelta(1), time(), self._zone))
 
     def enter(self, player: Player, body: payloads.Body, postings: Postings = NO_MONEY) -> Entry:
         """Move the player's money, and add the entry to their chain."""
@@ -83,6 +88,7 @@ class EntrySigner:
         payload = orjson.dumps(content)
         signature, receipt = self.secrets.signing_key.sign(payload)
         player.balance, player.seq, player.prev = balance, seq, receipt_hash(receipt)
+        player.in_play += postings.held
         table = content.get("table")
         entry = Entry(player.id, seq, type, self.now, table, postings, payload, signature, receipt)
         self.signed.append(entry)

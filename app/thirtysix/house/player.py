@@ -22,6 +22,11 @@ class Held(NamedTuple):
     round: int | None
     key: str
     stake: int
+    day: int = 0  # on which it was staked
+
+
+def as_bets(held: list[Held]) -> list[Bet]:
+    return [Bet(parse_key(h.key), h.stake) for h in held]
 
 
 class Limits(TypedDict, total=False):
@@ -45,12 +50,17 @@ class Player:
     next_nonce: int = 1
     balance: int = 0
     reserved: int = 0  # the most that the open slips can bring back
+    in_play: int = 0  # the stakes of open slips, and those en prison
     seq: int = 0
     prev: str | None = None
-    day: int = 0  # the UTC day that the next two figures belong to
+    day: int = 0  # the day that the next two figures belong to
     day_staked: int = 0
     day_lost: int = 0
     last_bet_at: int = 0
+    last_bet_in: str | None = None  # the round, if that bet was a slip
+    customer: str | None = None
+    frozen: bool = False
+    seamless: bool = False  # the operator's wallet holds their money
     held: tuple[Held, ...] = ()
     limits: Limits | None = None
 
@@ -66,16 +76,16 @@ class Player:
             "next_nonce": self.next_nonce,
         }
 
-    def release(self, table: str, placed_in: int | None) -> list[Bet]:
+    def release(self, table: str, placed_in: int | None) -> list[Held]:
         """Take out the stakes held from the last private spin at a table, or from one round."""
         if not self.held:
             return []
         due = [h for h in self.held if (h.table, h.round) == (table, placed_in)]
         self.held = tuple(h for h in self.held if h not in due)
-        return [Bet(parse_key(h.key), h.stake) for h in due]
+        return due
 
-    def hold(self, table: str, placed_in: int | None, bets: list[Bet]) -> None:
-        self.held += tuple(Held(table, placed_in, key.text, stake) for key, stake in bets)
+    def hold(self, table: str, placed_in: int | None, bets: list[Bet], day: int) -> None:
+        self.held += tuple(Held(table, placed_in, key.text, stake, day) for key, stake in bets)
 
     def headroom(self) -> int:
         """How much more could be won or deposited if everything in play also came back."""
@@ -86,6 +96,10 @@ class Player:
         if currency != self.currency:
             detail = f"table {table} plays in {currency}, and this player holds {self.currency}"
             raise Refusal(Code.CURRENCY_MISMATCH, detail)
+
+    def check_not_frozen(self) -> None:
+        if self.frozen:
+            raise Refusal(Code.PLAYER_FROZEN, "this account is frozen: ask the operator")
 
     def check_funds(self, amount: int) -> None:
         if amount > self.balance:

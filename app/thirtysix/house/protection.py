@@ -1,13 +1,14 @@
 """Player protection: daily limits, self-exclusion and a least time between bets."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from math import ceil
 from typing import cast
 
-from thirtysix.house.entries import DAY, Entry, EntrySigner, rfc3339
-from thirtysix.house.player import Actor, Limits, Player
+from thirtysix.house.entries import Entry, EntrySigner, rfc3339
+from thirtysix.house.player import Actor, Held, Limits, Player
 from thirtysix.receipts import payloads
 from thirtysix.rules.refusals import Code, Refusal
+from thirtysix.rules.settlement import SettledBet
 
 _HIGHER_IS_TIGHTER = ("min_interval_seconds", "excluded_until")
 
@@ -50,23 +51,27 @@ def check_not_excluded(player: Player, signer: EntrySigner) -> None:
         raise Refusal(Code.PLAYER_EXCLUDED, detail, until=rfc3339(until))
 
 
-def count_stake(player: Player, signer: EntrySigner, stake: int, paced: bool = True) -> None:
+def count_stake(player: Player, signer: EntrySigner, stake: int, round: str | None = None) -> None:
     """Check a stake against the player's limits, and count it as lost until it comes back.
 
     The whole stake must fit the loss limit, so that no refusal depends on the pocket.
+    All of a player's slips in one `round` count as one bet for their pace.
     """
-    if signer.day > player.day:
+    player.check_not_frozen()
+    # A clock that is put back across midnight, or a new time zone, starts no fresh day.
+    if player.day not in (signer.day, signer.day + 1):
         player.day, player.day_staked, player.day_lost = signer.day, 0, 0
     if limits := player.limits:
         check_not_excluded(player, signer)
         _check_daily("daily_stake", limits.get("daily_stake"), player.day_staked, stake, signer)
         _check_daily("daily_loss", limits.get("daily_loss"), player.day_lost, stake, signer)
+        paced = round is None or round != player.last_bet_in
         if paced and (interval := limits.get("min_interval_seconds")):
-            _check_pace(player.last_bet_at + 1000 * interval - signer.now)
+            _check_pace(signer.now - player.last_bet_at, 1000 * interval)
     # Past any limit that can be set, the figures stop short of the store's 64 bits.
     player.day_staked = min(player.day_staked + stake, 2**62)
     player.day_lost = min(player.day_lost + stake, 2**62)
-    player.last_bet_at = signer.now
+    player.last_bet_at, player.last_bet_in = signer.now, round
 
 
 def count_return(player: Player, staked_on: int, payout: int, unstaked: int = 0) -> None:
@@ -76,15 +81,21 @@ def count_return(player: Player, staked_on: int, payout: int, unstaked: int = 0)
         player.day_staked -= unstaked
 
 
+def count_freed(player: Player, held: Sequence[Held], released: Sequence[SettledBet]) -> None:
+    for stake, outcome in zip(held, released, strict=True):
+        count_return(player, stake.day, outcome["payout"])
+
+
 def _check_daily(name: str, limit: int | None, used: int, stake: int, signer: EntrySigner) -> None:
     if limit is not None and used + stake > limit:
-        left, until = max(limit - used, 0), rfc3339((signer.day + 1) * DAY)
+        left, until = max(limit - used, 0), rfc3339(signer.day_ends())
         detail = f"a stake of {stake} could pass {name} of {limit}: {left} is left until {until}"
         raise Refusal(Code.DAILY_LIMIT, detail, limit=name, allowed=left, until=until)
 
 
-def _check_pace(wait_ms: int) -> None:
-    if wait_ms > 0:
-        seconds = ceil(wait_ms / 1000)
+def _check_pace(elapsed_ms: int, least_ms: int) -> None:
+    # A bet far in the future was timed by a clock that has since been put right.
+    if abs(elapsed_ms) < least_ms:
+        seconds = ceil((least_ms - elapsed_ms) / 1000)
         detail = f"min_interval_seconds allows the next bet in {seconds} s"
         raise Refusal(Code.TOO_SOON, detail, retry_after=seconds)

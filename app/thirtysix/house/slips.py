@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import Literal, TypeAlias, TypedDict
 
 from thirtysix.house.entries import Entry, EntrySigner, Postings, next_id
-from thirtysix.house.player import Player
-from thirtysix.house.protection import count_return, count_stake
+from thirtysix.house.player import Player, as_bets
+from thirtysix.house.protection import count_freed, count_return, count_stake
 from thirtysix.house.rounds import Round
 from thirtysix.house.table_set import TableSet
 from thirtysix.receipts import payloads
 from thirtysix.rules.bets import Bet, RawBet, added_up
 from thirtysix.rules.keys import parse_key
-from thirtysix.rules.settlement import payouts, settle
+from thirtysix.rules.settlement import most_returned, settle
 from thirtysix.rules.tables import above
 from thirtysix.rules.wheels import color
 
@@ -31,14 +31,15 @@ class OpenSlip(TypedDict):
 Seat: TypeAlias = Sequence[OpenSlip]
 
 
-def place(
+def accept(
     player: Player,
     signer: EntrySigner,
     table_set: TableSet,
     round: Round,
     seat: Seat,
     raw: Sequence[RawBet],
-) -> tuple[Entry, Seat]:
+) -> OpenSlip:
+    """Every refusal, and the slip that `place` would put down."""
     table = round.settings
     bets = table.read_bets(raw)
     table.check_minimum(bets)
@@ -47,29 +48,40 @@ def place(
         raise above("max_open_bets", MAX_OPEN_BETS, f"{len(together)} bets in one round")
     table.check_maximums(added_up(together))
     round.check_open(signer.now)
-    table_set.check_not_paused(round.table)
+    table_set.check_takes_bets(round.table)
     player.check_currency(round.table, table.currency)
     stake = sum(bet.stake for bet in bets)
-    count_stake(player, signer, stake, paced=not seat)
+    count_stake(player, signer, stake, f"{round.table}/{round.number}")
     player.check_funds(stake)
-    best = max(stake, *payouts(bets, table.rules).values())
+    best = max(stake, most_returned(bets, table.rules))
     player.check_headroom(best - stake)
-
-    slip = OpenSlip(
-        id=next_id(player), bets=[bet.raw() for bet in bets], stake=stake, best=best, day=signer.day
+    return OpenSlip(
+        id=next_id(player), bets=[bet.raw() for bet in bets], stake=stake, best=best, day=player.day
     )
-    player.reserved += best
-    entry = signer.enter(player, _body("slip", slip, round), Postings(-stake, held=stake))
-    return entry, [*seat, slip]
+
+
+def place(
+    player: Player, signer: EntrySigner, round: Round, slip: OpenSlip, origin: payloads.Origin
+) -> Entry:
+    player.reserved += slip["best"]
+    postings = Postings(-slip["stake"], held=slip["stake"])
+    return signer.enter(player, _body("slip", slip, round, origin), postings)
 
 
 def cancel(
-    player: Player, signer: EntrySigner, round: Round, seat: Seat, slip_id: str
+    player: Player,
+    signer: EntrySigner,
+    round: Round,
+    seat: Seat,
+    slip_id: str,
+    origin: payloads.Origin,
 ) -> tuple[Entry, Seat]:
     round.check_open(signer.now)
     [slip] = [slip for slip in seat if slip["id"] == slip_id]
     stake = _take_back(player, slip)
-    entry = signer.enter(player, _body("cancellation", slip, round), Postings(stake, held=-stake))
+    entry = signer.enter(
+        player, _body("cancellation", slip, round, origin), Postings(stake, held=-stake)
+    )
     return entry, [other for other in seat if other is not slip]
 
 
@@ -81,7 +93,8 @@ def settle_seat(player: Player, signer: EntrySigner, round: Round, seat: Seat) -
     held = player.release(round.table, round.number - 1)
     if not seat and not held:
         return None
-    freed = settle((), pocket, rules, held)
+    freed = settle((), pocket, rules, as_bets(held))
+    count_freed(player, held, freed.released)
     stake, payout = 0, freed.payout
     slips: list[payloads.SettledSlip] = []
     imprisoned: list[Bet] = []
@@ -100,7 +113,9 @@ def settle_seat(player: Player, signer: EntrySigner, round: Round, seat: Seat) -
         imprisoned += outcome.imprisoned
         player.reserved -= slip["best"]
         count_return(player, slip["day"], outcome.payout)
-    player.hold(round.table, round.number, added_up(imprisoned))
+    player.hold(
+        round.table, round.number, added_up(imprisoned), min((s["day"] for s in seat), default=0)
+    )
     into_held = sum(b.stake for b in imprisoned) - sum(b.stake for b in held) - stake
     body: payloads.RoundBody = {
         "type": "round",
@@ -127,6 +142,8 @@ def refund(
     held = player.release(table, placed_in)
     if not seat and not held:
         return None
+    for stake in held:
+        count_return(player, stake.day, stake.stake)
     amount = sum(_take_back(player, slip) for slip in seat) + sum(bet.stake for bet in held)
     body: payloads.RefundBody = {
         "type": "refund",
@@ -134,7 +151,7 @@ def refund(
         "round": number,
         "reason": reason,
         "slips": [{"id": slip["id"], "stake": slip["stake"]} for slip in seat],
-        "held": [bet.raw() for bet in held],
+        "held": [bet.raw() for bet in as_bets(held)],
         "amount": amount,
     }
     return signer.enter(player, body, Postings(amount, held=-amount))
@@ -151,7 +168,9 @@ def _take_back(player: Player, slip: OpenSlip) -> int:
     return slip["stake"]
 
 
-def _body(type: Literal["slip", "cancellation"], slip: OpenSlip, round: Round) -> payloads.SlipBody:
+def _body(
+    type: Literal["slip", "cancellation"], slip: OpenSlip, round: Round, origin: payloads.Origin
+) -> payloads.SlipBody:
     return {
         "type": type,
         "id": slip["id"],
@@ -163,4 +182,5 @@ def _body(type: Literal["slip", "cancellation"], slip: OpenSlip, round: Round) -
         "rules": round.settings.rules.raw,
         "fairness": round.fairness(),
         "chain": round.chain.started(),
+        **origin,
     }

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from thirtysix.house.entries import Entry, EntrySigner, Postings, next_id
-from thirtysix.house.player import Player
-from thirtysix.house.protection import count_return, count_stake
+from thirtysix.house.player import Held, Player, as_bets
+from thirtysix.house.protection import count_freed, count_return, count_stake
 from thirtysix.house.table_set import TableSet
 from thirtysix.receipts import payloads
 from thirtysix.receipts.draw import commit, draw
-from thirtysix.rules.bets import RawBet
+from thirtysix.rules.bets import Bet, RawBet
 from thirtysix.rules.refusals import Code, Fault, InvalidRequest, Refusal
-from thirtysix.rules.settlement import payout_ceiling, payouts, settle
+from thirtysix.rules.settlement import RawRules, Rules, most_returned, payout_ceiling, settle
 from thirtysix.rules.wheels import color
 
 
@@ -20,11 +20,30 @@ class Wager(NamedTuple):
     bets: Sequence[RawBet]
     nonce: int | None = None  # what the caller expects, if it says
     commitment: str | None = None
+    rules: RawRules | None = None
 
 
-def spin(player: Player, signer: EntrySigner, table_set: TableSet, wager: Wager) -> Entry:
+class Accepted(NamedTuple):
+    """A spin that nothing refused."""
+
+    rules: Rules
+    bets: list[Bet]
+    held: list[Held]
+    stake: int
+    server_seed: str
+    fairness: payloads.Fairness
+
+
+def check_rules(expected: RawRules | None, rules: Rules) -> None:
+    if expected is not None and expected != rules.raw:
+        raise Refusal(Code.RULES_CHANGED, "the table's rules have changed: read them again")
+
+
+def accept(player: Player, signer: EntrySigner, table_set: TableSet, wager: Wager) -> Accepted:
+    """Every refusal, before the draw: one that depended on the pocket would reveal it."""
     table = table_set.table(wager.table)
     rules = table.rules
+    check_rules(wager.rules, rules)
     bets = table.read_bets(wager.bets)
     held = player.release(wager.table, None)
     if not bets and not held:
@@ -32,7 +51,7 @@ def spin(player: Player, signer: EntrySigner, table_set: TableSet, wager: Wager)
         raise InvalidRequest([Fault("/bets", "too_short", detail)])
     table.check_minimum(bets)
     table.check_maximums(bets)
-    table_set.check_not_paused(wager.table)
+    table_set.check_takes_bets(wager.table)
     player.check_currency(wager.table, table.currency)
     server_seed = signer.secrets.server_seed(player.seed_id)
     commitment, nonce = commit(server_seed), player.next_nonce
@@ -43,20 +62,32 @@ def spin(player: Player, signer: EntrySigner, table_set: TableSet, wager: Wager)
     if stake:
         count_stake(player, signer, stake)
     player.check_funds(stake)
-    was_held = sum(bet.stake for bet in held) if held else 0
-    if payout_ceiling(bets, rules) + was_held - stake > player.headroom():
-        player.check_headroom(max(payouts(bets, rules, held).values()) - stake)
+    if held or payout_ceiling(bets, rules) - stake > player.headroom():
+        player.check_headroom(most_returned(bets, rules, as_bets(held)) - stake)
+    fairness: payloads.Fairness = {
+        "scheme": "hash-cursor",
+        "commitment": commitment,
+        "client_seed": player.client_seed,
+        "nonce": nonce,
+    }
+    return Accepted(rules, bets, held, stake, server_seed, fairness)
 
-    # Nothing below may refuse: a refusal that depended on the pocket would reveal it.
-    pocket = draw(server_seed, player.client_seed, nonce, rules.wheel).pocket
-    outcome = settle(bets, pocket, rules, held)
+
+def spin(
+    player: Player, signer: EntrySigner, table_set: TableSet, wager: Wager, origin: payloads.Origin
+) -> Entry:
+    rules, bets, held, stake, server_seed, fairness = accept(player, signer, table_set, wager)
+    pocket = draw(server_seed, player.client_seed, player.next_nonce, rules.wheel).pocket
+    outcome = settle(bets, pocket, rules, as_bets(held) if held else ())
     player.next_nonce += 1
-    # A freed stake may be from an earlier day, so as in a round it buys no room under a limit.
-    freed = sum(bet["payout"] for bet in outcome.released) if held else 0
-    count_return(player, signer.day, outcome.payout - freed)
-    into_prison = -was_held
+    freed = into_prison = 0
+    if held:
+        count_freed(player, held, outcome.released)
+        freed = sum(bet["payout"] for bet in outcome.released)
+        into_prison -= sum(each.stake for each in held)
+    count_return(player, player.day, outcome.payout - freed)
     if outcome.imprisoned:
-        player.hold(wager.table, None, outcome.imprisoned)
+        player.hold(wager.table, None, outcome.imprisoned, player.day)
         into_prison += sum(bet.stake for bet in outcome.imprisoned)
     change = outcome.payout - stake
     body: payloads.SpinBody = {
@@ -70,11 +101,7 @@ def spin(player: Player, signer: EntrySigner, table_set: TableSet, wager: Wager)
         "stake": stake,
         "payout": outcome.payout,
         "rules": rules.raw,
-        "fairness": {
-            "scheme": "hash-cursor",
-            "commitment": commitment,
-            "client_seed": player.client_seed,
-            "nonce": nonce,
-        },
+        "fairness": fairness,
+        **origin,
     }
     return signer.enter(player, body, Postings(change, -change - into_prison, 0, into_prison))

@@ -55,6 +55,10 @@ def run_server(settings: Settings, say: Callable[[str], None]) -> bool:
             settings.public_rate,
             settings.cors_origins,
             settings.log_level,
+            settings.root_path,
+            settings.public_url,
+            settings.frame_ancestors,
+            settings.options,
         )
         try:
             asyncio.run(_set_up(config, settings.demo, tables))
@@ -85,7 +89,7 @@ def _bind(host: str, port: int) -> socket.socket:
 
 
 async def _set_up(config: Config, demo: bool, tables: dict[str, Table]) -> None:
-    async with open_store(config.location, config.secret, demo) as store:
+    async with open_store(config.location, config.secret, demo, options=config.options) as store:
         await publish(store, tables)
 
 

@@ -5,11 +5,13 @@ import re
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
 
 from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from thirtysix.engine.options import Options
 from thirtysix.ops.failure import Failure
 from thirtysix.store.database import Location
 
@@ -42,6 +44,20 @@ class Settings(BaseSettings):
     cors_origins: _List = ()
     trusted_proxies: _List = ()
     log_level: Annotated[Literal["info", "warning", "error"], BeforeValidator(str.lower)] = "info"
+    root_path: str = ""
+    public_url: str | None = None
+    frame_ancestors: _List = ()
+    timezone: ZoneInfo = ZoneInfo("UTC")
+    wallet_url: str | None = Field(None, repr=False)
+    wallet_secret: str | None = Field(None, repr=False)
+    beacon_urls: _List = ()
+    beacon_chain: Path | None = None
+
+    @property
+    def options(self) -> Options:
+        return Options(
+            self.timezone, self.wallet_url, self.wallet_secret, self.beacon_urls, self.beacon_chain
+        )
 
     @property
     def data_folder(self) -> Path:
@@ -67,7 +83,7 @@ class Settings(BaseSettings):
             raise ValueError("it should be printable ASCII, with no space or newline at its ends")
         return key
 
-    @field_validator("cors_origins")
+    @field_validator("cors_origins", "frame_ancestors")
     @classmethod
     def _origins(cls, origins: tuple[str, ...]) -> tuple[str, ...]:
         origins = tuple(origin.rstrip("/").lower() for origin in origins)

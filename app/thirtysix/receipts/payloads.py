@@ -96,6 +96,16 @@ class Account(TypedDict):
     held: list[Held]
     seed: Seed
     limits: PlayerLimits
+    in_play: NotRequired[Count]
+    frozen: NotRequired[bool]
+    wallet: NotRequired[Short]
+
+
+class Origin(TypedDict, total=False):
+    """How a bet came to be placed."""
+
+    by: Short  # "operator", where the player's token did not send it
+    wager: Short  # the id of the wager whose stake the operator's wallet gave
 
 
 class CreatedBody(Account):
@@ -105,6 +115,8 @@ class CreatedBody(Account):
 class TransferBody(TypedDict):
     type: Literal["deposit", "withdrawal"]
     amount: Positive
+    kind: NotRequired[Short]  # "adjustment", or "wallet" for a seamless player. Else a payment.
+    reference: NotRequired[Short]
 
 
 class LimitsBody(TypedDict):
@@ -129,14 +141,14 @@ class _Outcome(TypedDict):
     rules: SignedRules
 
 
-class SpinBody(_Outcome):
+class SpinBody(_Outcome, Origin):
     type: Literal["spin"]
     id: Short
     bets: list[Settled]
     fairness: Fairness
 
 
-class SlipBody(TypedDict):
+class SlipBody(Origin):
     type: Literal["slip", "cancellation"]
     id: Short
     status: Short

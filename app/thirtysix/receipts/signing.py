@@ -23,12 +23,15 @@ def receipt_hash(receipt: bytes) -> str:
 
 
 class PublicKey:
-    def __init__(self, raw: bytes) -> None:
+    def __init__(self, raw: bytes, succession: str | None = None) -> None:
+        """`succession` is the JWS in which the key before this one named it."""
         self.raw = raw
         # RFC 7638: the thumbprint covers just these members, in this order.
         members = {"crv": "Ed25519", "kty": "OKP", "x": base64url(raw).decode()}
         self.kid = base64url(sha256(orjson.dumps(members)).digest()).decode()
         self.jwk = members | {"kid": self.kid, "alg": "EdDSA", "use": "sig"}
+        if succession:
+            self.jwk["succession"] = succession
         self._header = base64url(orjson.dumps({"alg": "EdDSA", "kid": self.kid})) + b"."
 
     def signing_input(self, payload: bytes) -> bytes:

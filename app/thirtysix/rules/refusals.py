@@ -25,6 +25,14 @@ class Code(StrEnum):
     PLAYER_EXCLUDED = "player_excluded"
     DAILY_LIMIT = "daily_limit"
     TOO_SOON = "too_soon"
+    PLAYER_FROZEN = "player_frozen"
+    RULES_CHANGED = "rules_changed"
+    SET_ASIDE = "set_aside"
+    WALLET_REFUSED = "wallet_refused"
+    WALLET_MODE = "wallet_mode"
+    ROUNDS_ONLY = "rounds_only"
+    SLIP_FINAL = "slip_final"
+    BEACON_PENDING = "beacon_pending"
     TOO_LARGE = "too_large"
     INVALID_REQUEST = "invalid_request"
     BELOW_MINIMUM = "below_minimum"
@@ -34,6 +42,7 @@ class Code(StrEnum):
     INTERNAL = "internal"
     UNAVAILABLE = "unavailable"
     OUTCOME_UNKNOWN = "outcome_unknown"
+    WALLET_UNAVAILABLE = "wallet_unavailable"
 
 
 class Fault(NamedTuple):
@@ -75,6 +84,12 @@ class OutcomeUnknown(Refusal):
     def __init__(self) -> None:
         detail = "the database did not confirm the commit; retry with the same Idempotency-Key"
         super().__init__(Code.OUTCOME_UNKNOWN, detail, retry_after=1)
+
+
+class Damaged(Refusal):
+    def __init__(self, kind: str, name: str) -> None:
+        detail = f"{kind} {name} is set aside for a damaged row, until `thirtysix repair` is run"
+        super().__init__(Code.SET_ASIDE, detail)
 
 
 def quoted(text: str) -> str:

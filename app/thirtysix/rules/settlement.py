@@ -93,6 +93,12 @@ def payouts(bets: Sequence[Bet], rules: Rules, held: Sequence[Bet] = ()) -> dict
     return {pocket: settle(bets, pocket, rules, held).payout for pocket in rules.wheel.pockets}
 
 
+def most_returned(bets: Sequence[Bet], rules: Rules, held: Sequence[Bet] = ()) -> int:
+    """The most that one pocket can bring back, counting stakes that prison may free later."""
+    outcomes = (settle(bets, pocket, rules, held) for pocket in rules.wheel.pockets)
+    return max(each.payout + sum(bet.stake for bet in each.imprisoned) for each in outcomes)
+
+
 def payout_ceiling(bets: Sequence[Bet], rules: Rules) -> int:
     """No pocket pays more than this. It is cheap, and spares most spins a pass over the wheel."""
     pays = rules.pays

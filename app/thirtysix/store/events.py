@@ -6,7 +6,7 @@ from sqlalchemy import delete, func, select
 
 from thirtysix.store.database import Session
 from thirtysix.store.query import Arg, Query, inserting
-from thirtysix.store.schema import events
+from thirtysix.store.schema.rounds import events
 
 KEPT = 10_000
 

@@ -8,7 +8,8 @@ from sqlalchemy import exists, func, select, tuple_, union
 from thirtysix.house.entries import Postings
 from thirtysix.store.database import Row, Session
 from thirtysix.store.query import Arg, Query
-from thirtysix.store.schema import chains, entries, game_tables, players, rounds, seats
+from thirtysix.store.schema.journal import entries, game_tables, players
+from thirtysix.store.schema.rounds import chains, rounds, seats
 
 _ENTRIES_A_PAGE = 4000
 _ROUNDS_A_PAGE = 1000
@@ -22,6 +23,7 @@ class EntryRow(NamedTuple):
     table: str | None
     payload: bytes
     signature: bytes
+    signing_key: int | None
     postings: Postings
 
 
@@ -43,6 +45,7 @@ _ENTRIES = Query(
             _e.table_id.label("table"),
             _e.payload,
             _e.signature,
+            _e.signing_key,
         ),
         *(_e.to_player, _e.to_house, _e.to_cashier, _e.to_held),
     )

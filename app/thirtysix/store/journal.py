@@ -1,15 +1,16 @@
 """The journal: rows are added and read, never changed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from typing import Literal, NamedTuple, TypeAlias
 
 from sqlalchemy import select
 
 from thirtysix.house.entries import Entry
-from thirtysix.store.database import Session
+from thirtysix.receipts.signing import PublicKey
+from thirtysix.store.database import Row, Session
 from thirtysix.store.query import Among, Arg, Query, inserting
-from thirtysix.store.schema import entries
+from thirtysix.store.schema.journal import entries
 
 Listing: TypeAlias = Literal["newest", "oldest", "spins", "reveals"]
 
@@ -21,11 +22,27 @@ class DedupKey(NamedTuple):
     request_hash: bytes | None = None  # of the request's content, to tell a retry from a reuse
 
 
+class NewEntry(NamedTuple):
+    entry: Entry
+    dedup: DedupKey | None
+    sent_by: str  # a credential's name, "player", "command" or "house"
+    currency: str
+
+
 class Stored(NamedTuple):
     seq: int
     payload: bytes
     signature: bytes
     request_hash: bytes | None
+    signing_key: int | None
+    sent_by: str | None
+
+    @classmethod
+    def of(cls, row: Row) -> "Stored":
+        return cls._make(map(row.__getitem__, cls._fields))
+
+    def receipt(self, keys: Sequence[PublicKey]) -> bytes:
+        return keys[(self.signing_key or 1) - 1].receipt(self.payload, self.signature)
 
 
 def dedup_key(player: str, action: str, name: str) -> str:
@@ -33,7 +50,7 @@ def dedup_key(player: str, action: str, name: str) -> str:
 
 
 _c = entries.c
-_STORED = (_c.seq, _c.payload, _c.signature, _c.request_hash)
+_STORED = [_c[name] for name in Stored._fields]
 _OF_PLAYER = select(*_STORED).where(_c.player == Arg(1))
 _BEFORE = _OF_PLAYER.where(_c.seq < Arg(2)).order_by(_c.seq.desc()).limit(Arg(3))
 _PAGES: dict[Listing, Query] = {
@@ -49,16 +66,16 @@ _INSERT = inserting(
     [
         *("player", "seq", "type", "created_at", "table_id"),
         *("to_player", "to_house", "to_cashier", "to_held"),
-        *("payload", "signature", "once_key", "request_hash"),
+        *("payload", "signature", "once_key", "request_hash", "signing_key", "sent_by"),
     ],
 )
 _UNMARKED = (None, None)
 
 
-async def append(session: Session, new: Iterable[tuple[Entry, DedupKey | None]]) -> None:
+async def append(session: Session, new: Iterable[NewEntry], signing_key: int) -> None:
     rows = [
-        (*entry[:5], *entry.postings, entry.payload, entry.signature, *(dedup or _UNMARKED))
-        for entry, dedup in new
+        (*e[:5], *e.postings, e.payload, e.signature, *(dedup or _UNMARKED), signing_key, sent_by)
+        for e, dedup, sent_by, _ in new
     ]
     await session.run_each(_INSERT, rows)
 
@@ -69,7 +86,7 @@ async def find(session: Session, player: str, seq: int) -> Stored | None:
 
 async def by_dedup_key(session: Session, keys: list[str]) -> dict[str, Stored]:
     rows = await session.rows(_BY_KEY, keys) if keys else ()
-    return {row["once_key"]: Stored._make(map(row.__getitem__, Stored._fields)) for row in rows}
+    return {row["once_key"]: Stored.of(row) for row in rows}
 
 
 async def page(

@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from thirtysix.store.database import Session
 from thirtysix.store.query import Arg, Query
-from thirtysix.store.schema import entries
+from thirtysix.store.schema.journal import entries
 
 # Entries of all tables, so that a step is as short at a quiet table as at a busy one.
 STEP = 200

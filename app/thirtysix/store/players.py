@@ -1,6 +1,9 @@
-"""Players' rows."""
+"""Players' rows. Each has a checksum, so that damage to one is never signed for."""
 
 from collections.abc import Iterable
+from operator import attrgetter
+from typing import NamedTuple
+from zlib import crc32
 
 import orjson
 from sqlalchemy import select, update
@@ -8,42 +11,97 @@ from sqlalchemy import select, update
 from thirtysix.house.player import PLAYER_FIELDS, Held, Player, player_values
 from thirtysix.store.database import Row, Session
 from thirtysix.store.query import Among, Arg, Query, inserting, updating
-from thirtysix.store.schema import players
+from thirtysix.store.schema.journal import players
+
+# What reading a row can raise, where its columns hold anything at all.
+DAMAGE = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RuntimeError)
+_NO_CHECKSUM_FITS = -1
 
 _c = players.c
-_ALL = select(*(_c[name] for name in PLAYER_FIELDS))
+_COLUMNS = (*PLAYER_FIELDS, "checksum")
+_ALL = select(*(_c[name] for name in _COLUMNS))
 _ONE = Query(_ALL.where(_c.id == Arg(1)))
 # In id order, so that two writers cannot deadlock.
-_LOCK = Query(_ALL.where(Among(_c.id, 1)).order_by(_c.id).with_for_update())
+_SOME = _ALL.where(Among(_c.id, 1)).order_by(_c.id)
+_LOCK = Query(_SOME.with_for_update())
+_TRY_LOCK = Query(_SOME.with_for_update(skip_locked=True))
+_EXISTING = Query(select(_c.id).where(Among(_c.id, 1)))
 _AFTER = select(_c.id).where(_c.id > Arg(1)).order_by(_c.id).limit(Arg(2))
 _PAGE = Query(_AFTER)
 _PAGE_HOLDING = Query(_AFTER.where(_c.held.is_not(None)))
 _ANY_IN = Query(select(_c.id).where(_c.currency == Arg(1)).limit(1))
-_INSERT = inserting(players, PLAYER_FIELDS)
-_UPDATE = updating(players, PLAYER_FIELDS)
+_INSERT = inserting(players, _COLUMNS)
+_UPDATE = updating(players, _COLUMNS)
+_BLOCK = updating(players, ["id", "checksum"])
 _REVOKE = Query(update(players).where(_c.id == Arg(1)).values(token_epoch=Arg(2)).returning(_c.id))
+
+# Not the token's epoch or the day's counts, which no entry follows from. Never reorder these.
+_covered = attrgetter(
+    *("id", "currency", "seed_id", "next_seed_id", "client_seed", "client_seed_source"),
+    *("next_nonce", "balance", "reserved", "in_play", "seq", "prev", "frozen", "seamless"),
+)
+
+
+class Loaded(NamedTuple):
+    players: dict[str, Player]
+    unchecked: list[Player]  # those of them from format 0001, which had no checksums
+    damaged: dict[str, str]  # the others, each with its cause
+
+
+def _checksum(player: Player, held: str | None, limits: str | None) -> int:
+    return crc32(orjson.dumps((_covered(player), held, limits)))
 
 
 def _player(row: Row) -> Player:
-    player = Player(*row)  # selected by the names of its fields
-    held, limits = row["held"], row["limits"]
-    player.held = tuple(Held(*item) for item in orjson.loads(held)) if held else ()
-    player.limits = orjson.loads(limits) if limits else None
+    *values, held, limits, _ = row  # selected by the names of its fields
+    player = Player(*values)
+    player.frozen, player.seamless = bool(player.frozen), bool(player.seamless)
+    player.in_play = player.in_play or 0
+    if held:
+        player.held = tuple(Held(*item) for item in orjson.loads(held))
+    if limits:
+        player.limits = orjson.loads(limits)
     return player
 
 
 def _row(player: Player) -> tuple[object, ...]:
     held = orjson.dumps([tuple(h) for h in player.held]).decode() if player.held else None
     limits = orjson.dumps(player.limits).decode() if player.limits else None
-    return (*player_values(player)[:-2], held, limits)
+    return (*player_values(player)[:-2], held, limits, _checksum(player, held, limits))
 
 
-async def find(session: Session, player_id: str) -> Player | None:
+def _loaded(rows: Iterable[Row]) -> Loaded:
+    loaded = Loaded({}, [], {})
+    for row in rows:
+        try:
+            player, checksum = _player(row), row["checksum"]
+            if checksum is None:
+                loaded.unchecked.append(player)
+            elif checksum != _checksum(player, row["held"], row["limits"]):
+                loaded.damaged[player.id] = "its row does not match its checksum"
+                continue
+            loaded.players[player.id] = player
+        except DAMAGE as error:
+            loaded.damaged[row["id"]] = f"its row cannot be read ({type(error).__name__})"
+    return loaded
+
+
+async def load(session: Session, player_id: str) -> Loaded:
+    return _loaded(await session.rows(_ONE, player_id))
+
+
+async def find_unchecked(session: Session, player_id: str) -> Player | None:
+    """Whatever the row says, for an audit to judge."""
     return next(map(_player, await session.rows(_ONE, player_id)), None)
 
 
-async def lock(session: Session, ids: Iterable[str]) -> dict[str, Player]:
-    return {row["id"]: _player(row) for row in await session.rows(_LOCK, list(ids))}
+async def lock(session: Session, ids: list[str], wait: bool = True) -> Loaded:
+    """Without `wait`, it leaves out those that another writer holds."""
+    return _loaded(await session.rows(_LOCK if wait else _TRY_LOCK, ids))
+
+
+async def existing(session: Session, ids: list[str]) -> set[str]:
+    return {row["id"] for row in await session.rows(_EXISTING, ids)}
 
 
 async def ids(session: Session, after: str, limit: int, holding: bool = False) -> list[str]:
@@ -62,6 +120,11 @@ async def add(session: Session, new: Iterable[Player]) -> None:
 
 async def save(session: Session, changed: Iterable[Player]) -> None:
     await session.run_each(_UPDATE, [_row(player) for player in changed])
+
+
+async def block(session: Session, ids: Iterable[str]) -> None:
+    """Make these rows count as damaged until they are saved again."""
+    await session.run_each(_BLOCK, [(id, _NO_CHECKSUM_FITS) for id in ids])
 
 
 async def set_token_epoch(session: Session, player_id: str, epoch: str) -> bool:

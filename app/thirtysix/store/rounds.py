@@ -5,7 +5,7 @@ from sqlalchemy import and_, select
 from thirtysix.house.rounds import Chain, Round
 from thirtysix.store.database import Row, Session
 from thirtysix.store.query import Arg, Query, upserting
-from thirtysix.store.schema import chains, rounds
+from thirtysix.store.schema.rounds import chains, rounds
 from thirtysix.store.tables import settings_from
 
 NEWEST = 2**62
@@ -65,7 +65,7 @@ async def save(session: Session, round: Round) -> None:
     row = (
         *(round.table, round.number, round.chain.number, round.settings.model_dump_json()),
         *(round.commitment, round.status, round.started, round.closes_at),
-        *(round.server_seed, round.pocket),
+        *(round.server_seed, round.pocket, None, None, None, None, None),
     )
     await session.run_each(_SAVE, [row])
 

@@ -8,7 +8,7 @@ from sqlalchemy import ARRAY, Text, cast, delete, func, select
 from thirtysix.house.slips import Seat
 from thirtysix.store.database import Session
 from thirtysix.store.query import Among, Arg, Query, upserting
-from thirtysix.store.schema import seats
+from thirtysix.store.schema.rounds import seats
 
 _c = seats.c
 _IN_ROUND = (_c.table_id == Arg(1), _c.round == Arg(2))

@@ -10,7 +10,7 @@ from thirtysix.house.table_set import TableSet
 from thirtysix.rules.tables import Table
 from thirtysix.store.database import Session
 from thirtysix.store.query import Arg, Query, upserting
-from thirtysix.store.schema import game_tables
+from thirtysix.store.schema.journal import game_tables
 
 
 class StoredTable(NamedTuple):
@@ -34,16 +34,27 @@ def settings_from(text: str) -> Table:
 
 
 async def every(session: Session) -> dict[str, StoredTable]:
-    return {
-        row["id"]: StoredTable(row["position"], bool(row["paused"]), settings_from(row["settings"]))
-        for row in await session.rows(_ALL)
-    }
+    """But for those whose rows are damaged."""
+    return (await _read(session))[0]
 
 
 async def in_play(session: Session, version: int) -> TableSet:
-    stored = {name: table for name, table in (await every(session)).items() if table.position}
-    paused = frozenset(name for name, table in stored.items() if table.paused)
-    return TableSet(version, {name: table.settings for name, table in stored.items()}, paused)
+    stored, damaged = await _read(session)
+    settings = {name: table.settings for name, table in stored.items() if table.position}
+    paused = frozenset(name for name in settings if stored[name].paused)
+    return TableSet(version, settings, paused, damaged=frozenset(damaged))
+
+
+async def _read(session: Session) -> tuple[dict[str, StoredTable], list[str]]:
+    stored, damaged = {}, []
+    for row in await session.rows(_ALL):
+        try:
+            settings = settings_from(row["settings"])
+            stored[row["id"]] = StoredTable(row["position"], bool(row["paused"]), settings)
+        except (ValueError, TypeError):
+            if row["position"]:
+                damaged.append(row["id"])
+    return stored, damaged
 
 
 async def lock(session: Session, name: str, shared: bool = False) -> None:

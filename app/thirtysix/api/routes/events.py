@@ -8,8 +8,9 @@ from fastapi import Header, Response
 from fastapi.sse import format_sse_event
 from starlette.types import Receive, Scope, Send
 
-from thirtysix.api.auth import Access, open_to, router
+from thirtysix.api.auth import Access, open_to
 from thirtysix.api.context import Engine, TableName
+from thirtysix.api.guarded_route import router
 from thirtysix.engine.rounds.events import EventStreams, Listener
 from thirtysix.rules.bets import MAX_MONEY
 from thirtysix.rules.refusals import Unavailable

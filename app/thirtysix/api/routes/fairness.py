@@ -2,9 +2,10 @@
 
 from fastapi import Response
 
-from thirtysix.api.auth import Access, open_to, router
+from thirtysix.api.auth import Access, open_to
 from thirtysix.api.context import Engine, json
-from thirtysix.api.requests import VerifyRequest
+from thirtysix.api.guarded_route import router
+from thirtysix.api.requests.verify import VerifyRequest
 from thirtysix.replies import SigningKeys, Verdict
 from thirtysix.rules.bets import MAX_MONEY, read_bets
 from thirtysix.rules.keys import parse_keys
@@ -41,4 +42,4 @@ async def verify(form: VerifyRequest) -> Response:
 @routes.get("/v1/signing-keys", response_model=SigningKeys, openapi_extra=open_to(Access.PUBLIC))
 async def list_signing_keys(engine: Engine) -> Response:
     """The JWK set that verifies every receipt."""
-    return json({"keys": [engine.store.secrets.signing_key.public_key.jwk]})
+    return json({"keys": [key.jwk for key in engine.store.keys]})

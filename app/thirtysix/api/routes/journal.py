@@ -7,8 +7,9 @@ import orjson
 from fastapi import Query, Request, Response
 from fastapi.responses import StreamingResponse
 
-from thirtysix.api.auth import Access, open_to, router
+from thirtysix.api.auth import Access, open_to
 from thirtysix.api.context import Engine, PlayerId
+from thirtysix.api.guarded_route import router
 from thirtysix.api.paging import Paged
 from thirtysix.engine.history import Listing
 from thirtysix.replies import Entry, Page
@@ -22,7 +23,9 @@ class _ProofFile(StreamingResponse):
 
 
 @routes.get(
-    "/v1/players/{player}/journal", response_model=Page[Entry], openapi_extra=open_to(Access.PLAYER)
+    "/v1/players/{player}/journal",
+    response_model=Page[Entry],
+    openapi_extra=open_to(Access.OWN_READ),
 )
 async def list_entries(
     player: PlayerId,
@@ -59,7 +62,7 @@ async def list_entries(
     response_class=_ProofFile,
     # Client generators know no JSON Lines, and would drop the body.
     responses={200: {"content": {"text/plain": {"schema": {"type": "string"}}}}},
-    openapi_extra=open_to(Access.PLAYER),
+    openapi_extra=open_to(Access.OWN_READ),
 )
 async def get_proof(request: Request, player: PlayerId, engine: Engine) -> Response:
     """The whole journal as JSON Lines, for `thirtysix verify` or any other checker."""

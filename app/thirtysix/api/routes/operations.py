@@ -3,8 +3,9 @@
 from fastapi import Response
 from fastapi.responses import PlainTextResponse
 
-from thirtysix.api.auth import Access, open_to, router
+from thirtysix.api.auth import Access, open_to
 from thirtysix.api.context import Engine, json
+from thirtysix.api.guarded_route import router
 from thirtysix.engine.metrics import exposition
 from thirtysix.replies import Health
 
@@ -24,7 +25,7 @@ async def check_ready(engine: Engine) -> Response:
     return json({"status": "ok"})
 
 
-@routes.get("/metrics", response_class=PlainTextResponse, openapi_extra=open_to(Access.OPERATOR))
+@routes.get("/metrics", response_class=PlainTextResponse, openapi_extra=open_to(Access.VIEWER))
 async def get_metrics() -> Response:
     """Prometheus metrics, summed over this replica's workers."""
     return Response(exposition(), media_type="text/plain; version=0.0.4; charset=utf-8")

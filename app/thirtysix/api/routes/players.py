@@ -5,7 +5,7 @@ from secrets import token_hex
 import orjson
 from fastapi import Request, Response
 
-from thirtysix.api.auth import Access, open_to, router
+from thirtysix.api.auth import Access, open_to
 from thirtysix.api.context import (
     Context,
     Ctx,
@@ -16,7 +16,8 @@ from thirtysix.api.context import (
     envelope,
     json,
 )
-from thirtysix.api.requests import (
+from thirtysix.api.guarded_route import router
+from thirtysix.api.requests.players import (
     DemoPlayerRequest,
     LimitsRequest,
     PlayerRequest,
@@ -52,7 +53,7 @@ async def _enrol(
     "/v1/players",
     status_code=201,
     response_model=NewPlayer,
-    openapi_extra=open_to(Access.OPERATOR, Code.PLAYER_EXISTS),
+    openapi_extra=open_to(Access.BACKEND, Code.PLAYER_EXISTS),
 )
 async def create_player(context: Ctx, form: PlayerRequest | None = None) -> Response:
     """Open an account with no money in it, and issue its first token."""
@@ -83,7 +84,7 @@ async def create_demo_player(context: Ctx, form: DemoPlayerRequest | None = None
     return await _enrol(context, player_id, table.currency, _DEMO_TOKEN_SECONDS, money)
 
 
-@routes.get("/v1/players/{player}", response_model=Player, openapi_extra=open_to(Access.PLAYER))
+@routes.get("/v1/players/{player}", response_model=Player, openapi_extra=open_to(Access.OWN_READ))
 async def get_player(player: PlayerId, engine: Engine) -> Response:
     """The balance, the stakes en prison, the seed commitments and the limits."""
     return json(shown_player(await engine.history.player(player), engine.store.secrets))
@@ -93,7 +94,7 @@ async def get_player(player: PlayerId, engine: Engine) -> Response:
     "/v1/players/{player}/tokens",
     status_code=201,
     response_model=Token,
-    openapi_extra=open_to(Access.OPERATOR),
+    openapi_extra=open_to(Access.BACKEND),
 )
 async def issue_token(player: PlayerId, context: Ctx, form: TokenRequest | None = None) -> Response:
     """Issue another token. Earlier ones stay good."""
@@ -102,7 +103,9 @@ async def issue_token(player: PlayerId, context: Ctx, form: TokenRequest | None 
 
 
 @routes.delete(
-    "/v1/players/{player}/tokens", response_model=Revocation, openapi_extra=open_to(Access.OPERATOR)
+    "/v1/players/{player}/tokens",
+    response_model=Revocation,
+    openapi_extra=open_to(Access.SUPPORT_OR_BACKEND),
 )
 async def revoke_tokens(player: PlayerId, engine: Engine) -> Response:
     """Revoke all of the player's tokens, on every replica at once."""
@@ -122,7 +125,7 @@ def _required(key: str | None) -> str:
     status_code=201,
     response_model=Transfer,
     openapi_extra=open_to(
-        Access.OPERATOR, Code.IDEMPOTENCY_KEY_MISSING, Code.BALANCE_LIMIT, Code.PLAYER_EXCLUDED
+        Access.BACKEND, Code.IDEMPOTENCY_KEY_MISSING, Code.BALANCE_LIMIT, Code.PLAYER_EXCLUDED
     ),
 )
 async def deposit(
@@ -141,7 +144,7 @@ async def deposit(
     "/v1/players/{player}/withdrawals",
     status_code=201,
     response_model=Transfer,
-    openapi_extra=open_to(Access.OPERATOR, Code.IDEMPOTENCY_KEY_MISSING, Code.INSUFFICIENT_FUNDS),
+    openapi_extra=open_to(Access.BACKEND, Code.IDEMPOTENCY_KEY_MISSING, Code.INSUFFICIENT_FUNDS),
 )
 async def withdraw(
     request: Request,
@@ -159,7 +162,7 @@ async def withdraw(
     "/v1/players/{player}/limits",
     status_code=201,
     response_model=LimitsChange,
-    openapi_extra=open_to(Access.PLAYER),
+    openapi_extra=open_to(Access.OWN_LIMITS),
 )
 async def set_limits(
     request: Request,

@@ -8,9 +8,10 @@ from typing import Annotated
 from fastapi import Query, Request, Response
 from pydantic import BeforeValidator
 
-from thirtysix.api.auth import Access, open_to, router
+from thirtysix.api.auth import Access, open_to
 from thirtysix.api.context import Engine
-from thirtysix.api.requests import read_moment
+from thirtysix.api.guarded_route import router
+from thirtysix.api.requests.fields import read_moment
 from thirtysix.api.routes.rounds import AnyTable
 from thirtysix.engine.table_report import table_report
 from thirtysix.house.entries import epoch_ms
@@ -31,7 +32,7 @@ _Bound = Annotated[datetime | None, BeforeValidator(_moment_or_day)]
 
 
 @routes.get(
-    "/v1/tables/{table}/report", response_model=Report, openapi_extra=open_to(Access.OPERATOR)
+    "/v1/tables/{table}/report", response_model=Report, openapi_extra=open_to(Access.VIEWER)
 )
 async def get_report(
     request: Request,

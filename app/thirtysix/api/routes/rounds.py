@@ -4,10 +4,11 @@ from typing import Annotated
 
 from fastapi import Depends, Path, Response
 
-from thirtysix.api.auth import Access, open_to, router
+from thirtysix.api.auth import Access, open_to
 from thirtysix.api.context import Engine, RoundNumber, TableName, json
+from thirtysix.api.guarded_route import router
 from thirtysix.api.paging import Paged
-from thirtysix.api.requests import SaltRequest
+from thirtysix.api.requests.play import SaltRequest
 from thirtysix.engine.rounds import queries
 from thirtysix.replies import Chain, Page, Round
 from thirtysix.rules.bets import MAX_MONEY
@@ -56,7 +57,7 @@ async def get_round(table: AnyTable, number: RoundNumber, engine: Engine) -> Res
 @routes.post(
     "/v1/tables/{table}/rounds/{number}/spin",
     response_model=Round,
-    openapi_extra=open_to(Access.OPERATOR, Code.ROUND_CLOSED),
+    openapi_extra=open_to(Access.ADMIN, Code.ROUND_CLOSED),
 )
 async def spin_round(table: AnyTable, number: RoundNumber, engine: Engine) -> Response:
     """Close the round now and settle everyone in it. A repeat gives the same round."""
@@ -76,7 +77,7 @@ async def list_chains(table: AnyTable, paging: Paged, engine: Engine) -> Respons
     "/v1/tables/{table}/chains",
     status_code=201,
     response_model=Chain,
-    openapi_extra=open_to(Access.OPERATOR, Code.CHAIN_CHANGED),
+    openapi_extra=open_to(Access.ADMIN, Code.CHAIN_CHANGED),
 )
 async def salt_chain(table: TableName, form: SaltRequest, engine: Engine) -> Response:
     """Salt the next chain with a public value that came after it. It starts with the next round."""

@@ -2,11 +2,11 @@
 
 from fastapi import Request, Response
 
-from thirtysix.api.auth import Access, open_to, router
+from thirtysix.api.auth import Access, open_to
 from thirtysix.api.context import Engine, IdempotencyKey, PlayerId, entry_response, envelope, json
-from thirtysix.api.requests import SlipRequest
+from thirtysix.api.guarded_route import router
+from thirtysix.api.requests.play import SlipRequest
 from thirtysix.api.routes.spins import BET_REFUSALS
-from thirtysix.engine.rounds import seating
 from thirtysix.replies import Slip
 from thirtysix.rules.refusals import Code
 
@@ -17,7 +17,7 @@ routes = router("rounds")
     "/v1/players/{player}/slips",
     status_code=201,
     response_model=Slip,
-    openapi_extra=open_to(Access.PLAYER, Code.ROUND_CLOSED, *BET_REFUSALS),
+    openapi_extra=open_to(Access.OWN_PLAY, Code.ROUND_CLOSED, Code.BEACON_PENDING, *BET_REFUSALS),
 )
 async def place_slip(
     request: Request,
@@ -27,14 +27,17 @@ async def place_slip(
     key: IdempotencyKey = None,
 ) -> Response:
     """Bet on a table's open round. The stake is taken now."""
-    command = seating.place(
-        await envelope(request, player, key), (form.table, form.round), form.bets
+    sent, rules = (
+        await envelope(request, player, key),
+        form.rules.rules().raw if form.rules else None,
     )
-    return entry_response(await engine.writer.submit(command))
+    return entry_response(
+        await engine.betting.place(sent, (form.table, form.round), form.bets, rules)
+    )
 
 
 @routes.get(
-    "/v1/players/{player}/slips/{id}", response_model=Slip, openapi_extra=open_to(Access.PLAYER)
+    "/v1/players/{player}/slips/{id}", response_model=Slip, openapi_extra=open_to(Access.OWN_READ)
 )
 async def get_slip(player: PlayerId, id: str, engine: Engine) -> Response:
     """The slip as it stands, with its results once it is settled."""
@@ -44,12 +47,10 @@ async def get_slip(player: PlayerId, id: str, engine: Engine) -> Response:
 @routes.delete(
     "/v1/players/{player}/slips/{id}",
     response_model=Slip,
-    openapi_extra=open_to(Access.PLAYER, Code.ROUND_CLOSED),
+    openapi_extra=open_to(Access.OWN_PLAY, Code.ROUND_CLOSED, Code.SLIP_FINAL),
 )
 async def cancel_slip(request: Request, player: PlayerId, id: str, engine: Engine) -> Response:
     """Take the slip back while its round is open. A repeat gives the same reply."""
     slip = await engine.history.entry(player, "slip", id)
-    command = seating.cancel(
-        await envelope(request, player, None), (slip["table"], slip["round"]), id
-    )
-    return entry_response(await engine.writer.submit(command), 200)
+    sent, round_id = await envelope(request, player, None), (slip["table"], slip["round"])
+    return entry_response(await engine.betting.cancel(sent, round_id, id), 200)

@@ -4,10 +4,11 @@ import orjson
 from fastapi import Request, Response
 
 from thirtysix.api import spin_route
-from thirtysix.api.auth import Access, open_to, router
+from thirtysix.api.auth import Access, open_to
 from thirtysix.api.context import Engine, IdempotencyKey, PlayerId, entry_response, envelope, json
+from thirtysix.api.guarded_route import router
 from thirtysix.api.paging import Paged
-from thirtysix.api.requests import RotationRequest, SpinRequest
+from thirtysix.api.requests.play import RotationRequest, SpinRequest
 from thirtysix.engine import commands
 from thirtysix.replies import Page, RevealedSeed, Rotation, Spin
 from thirtysix.rules.refusals import Code
@@ -15,6 +16,11 @@ from thirtysix.rules.refusals import Code
 routes = router("spins")
 
 BET_REFUSALS = (
+    Code.RULES_CHANGED,
+    Code.PLAYER_FROZEN,
+    Code.WALLET_REFUSED,
+    Code.WALLET_MODE,
+    Code.WALLET_UNAVAILABLE,
     Code.BELOW_MINIMUM,
     Code.ABOVE_MAXIMUM,
     Code.TABLE_PAUSED,
@@ -31,7 +37,7 @@ BET_REFUSALS = (
     spin_route.PATH,
     status_code=201,
     response_model=Spin,
-    openapi_extra=open_to(spin_route.ACCESS, Code.SEED_CHANGED, *BET_REFUSALS),
+    openapi_extra=open_to(spin_route.ACCESS, Code.SEED_CHANGED, Code.ROUNDS_ONLY, *BET_REFUSALS),
 )
 async def spin(player: PlayerId, form: SpinRequest, key: IdempotencyKey = None) -> Response:
     """Take the stakes, draw one pocket and settle every bet. One bad bet refuses them all."""
@@ -39,7 +45,7 @@ async def spin(player: PlayerId, form: SpinRequest, key: IdempotencyKey = None) 
 
 
 @routes.get(
-    "/v1/players/{player}/spins", response_model=Page[Spin], openapi_extra=open_to(Access.PLAYER)
+    "/v1/players/{player}/spins", response_model=Page[Spin], openapi_extra=open_to(Access.OWN_READ)
 )
 async def list_spins(player: PlayerId, paging: Paged, engine: Engine) -> Response:
     """The player's spins, newest first."""
@@ -50,7 +56,7 @@ async def list_spins(player: PlayerId, paging: Paged, engine: Engine) -> Respons
 
 
 @routes.get(
-    "/v1/players/{player}/spins/{id}", response_model=Spin, openapi_extra=open_to(Access.PLAYER)
+    "/v1/players/{player}/spins/{id}", response_model=Spin, openapi_extra=open_to(Access.OWN_READ)
 )
 async def get_spin(player: PlayerId, id: str, engine: Engine) -> Response:
     """One spin, as it was first answered."""
@@ -61,7 +67,7 @@ async def get_spin(player: PlayerId, id: str, engine: Engine) -> Response:
     "/v1/players/{player}/seeds",
     status_code=201,
     response_model=Rotation,
-    openapi_extra=open_to(Access.PLAYER),
+    openapi_extra=open_to(Access.OWN_PLAY, Code.SEED_CHANGED),
 )
 async def rotate_seed(
     request: Request,
@@ -71,14 +77,16 @@ async def rotate_seed(
     key: IdempotencyKey = None,
 ) -> Response:
     """Reveal the active server seed, and activate the next with this client seed."""
-    command = commands.rotate(await envelope(request, player, key), form.client_seed)
+    command = commands.rotate(
+        await envelope(request, player, key), form.client_seed, form.commitment
+    )
     return entry_response(await engine.writer.submit(command))
 
 
 @routes.get(
     "/v1/players/{player}/seeds",
     response_model=Page[RevealedSeed],
-    openapi_extra=open_to(Access.PLAYER),
+    openapi_extra=open_to(Access.OWN_READ),
 )
 async def list_seeds(player: PlayerId, paging: Paged, engine: Engine) -> Response:
     """The seeds that have been revealed, newest first."""

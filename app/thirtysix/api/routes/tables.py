@@ -5,11 +5,12 @@ from typing import Annotated
 
 from fastapi import Header, Path, Query, Response
 
-from thirtysix.api.auth import Access, open_to, router
+from thirtysix.api.auth import Access, open_to
 from thirtysix.api.context import Engine, TableName, json
+from thirtysix.api.guarded_route import router
 from thirtysix.api.languages import negotiate
 from thirtysix.api.paging import whole
-from thirtysix.api.requests import QuoteRequest
+from thirtysix.api.requests.play import QuoteRequest
 from thirtysix.engine.admin.tables import set_paused
 from thirtysix.house.table_set import TableSet
 from thirtysix.replies import KeyInfo, Page, Quote, Table
@@ -33,7 +34,7 @@ def _shown_table(table_set: TableSet, name: str) -> dict[str, object]:
         **table.model_dump(include={"currency", "decimals", "adjacency", "betting_seconds"}),
         "rules": table.rules.raw,
         "limits": table.limits,
-        "paused": name in table_set.paused,
+        "paused": table_set.is_paused(name),
         "wheel_order": table.rules.wheel.order,
     }
 
@@ -130,7 +131,7 @@ async def quote(table: TableName, form: QuoteRequest, engine: Engine) -> Respons
 
 
 @routes.post(
-    "/v1/tables/{table}/pause", response_model=Table, openapi_extra=open_to(Access.OPERATOR)
+    "/v1/tables/{table}/pause", response_model=Table, openapi_extra=open_to(Access.SUPPORT)
 )
 async def pause_table(table: TableName, engine: Engine) -> Response:
     """Take no new bets. A round with money on it still finishes."""
@@ -139,7 +140,7 @@ async def pause_table(table: TableName, engine: Engine) -> Response:
 
 
 @routes.delete(
-    "/v1/tables/{table}/pause", response_model=Table, openapi_extra=open_to(Access.OPERATOR)
+    "/v1/tables/{table}/pause", response_model=Table, openapi_extra=open_to(Access.SUPPORT)
 )
 async def resume_table(table: TableName, engine: Engine) -> Response:
     """Take bets again."""

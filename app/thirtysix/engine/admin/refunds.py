@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from thirtysix.engine.caller import HOUSE
 from thirtysix.engine.unit_of_work import UnitOfWork
 from thirtysix.house.player import Player
 from thirtysix.house.slips import refund
@@ -16,4 +17,4 @@ async def refund_private_holds(
     async for player in work.every_player(holding=True):
         for table in sorted({held.table for held in player.held if held.round is None}):
             if stranded(player, table):
-                work.change(work.players[player.id], partial(give_back, table=table))
+                work.change(HOUSE, work.players[player.id], partial(give_back, table=table))

@@ -1,10 +1,11 @@
 """Making a store safe to play on after it has gone back in time."""
 
 from thirtysix.engine.admin.refunds import refund_private_holds
+from thirtysix.engine.caller import HOUSE
 from thirtysix.engine.open_store import OpenStore, new_token_epoch
 from thirtysix.engine.rounds import lifecycle
 from thirtysix.house.seeds import reseed
-from thirtysix.store import rounds, tables
+from thirtysix.store import identity, rounds, tables
 
 
 async def reseed_store(store: OpenStore) -> int:
@@ -26,7 +27,10 @@ async def reseed_store(store: OpenStore) -> int:
         await refund_private_holds(work, "reseed", lambda _player, _table: True)
         async for player in work.every_player():
             work.change(
-                player, lambda p: reseed(p, work.signer, store.fresh_seeds(), new_token_epoch())
+                HOUSE,
+                player,
+                lambda p: reseed(p, work.signer, store.fresh_seeds(), new_token_epoch()),
             )
             count += 1
+        await identity.note_reseed(work.session)
     return count

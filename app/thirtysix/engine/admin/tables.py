@@ -10,7 +10,7 @@ from thirtysix.engine.unit_of_work import UnitOfWork
 from thirtysix.house.player import Player
 from thirtysix.rules.kinds import kinds_on
 from thirtysix.rules.tables import Table
-from thirtysix.store import identity, players, rounds, tables
+from thirtysix.store import currencies, identity, players, rounds, tables
 from thirtysix.store.database import Session, StoreError
 from thirtysix.store.tables import StoredTable
 
@@ -24,13 +24,17 @@ async def publish(store: OpenStore, wanted: dict[str, Table]) -> None:
         if list(before.tables.items()) == list(wanted.items()):
             return
         stored = await tables.every(session)
-        await _check_decimals(session, stored, wanted)
+        await _record_decimals(session, wanted)
         removed = [name for name in before.tables if name not in wanted]
         for name in removed:
             await lifecycle.wind_up(work, name, "table_removed")
             await tables.save(session, name, stored[name]._replace(position=None))
         for position, (name, settings) in enumerate(wanted.items(), 1):
-            await tables.save(session, name, StoredTable(position, name in before.paused, settings))
+            await tables.save(
+                session,
+                name,
+                StoredTable(position, name in stored and stored[name].paused, settings),
+            )
             await _apply_to_round(work, name, settings)
 
         def stranded(player: Player, name: str) -> bool:
@@ -70,12 +74,8 @@ async def _apply_to_round(work: UnitOfWork, name: str, settings: Table) -> None:
         await lifecycle.announce(work, replace(round, settings=settings))
 
 
-async def _check_decimals(
-    session: Session, stored: dict[str, StoredTable], wanted: dict[str, Table]
-) -> None:
-    # Tables in play come last, and so override removed ones.
-    in_order = sorted(stored.values(), key=lambda table: table.position is not None)
-    decimals = {table.settings.currency: table.settings.decimals for table in in_order}
+async def _record_decimals(session: Session, wanted: dict[str, Table]) -> None:
+    decimals = await currencies.every(session)
     for name, table in wanted.items():
         before = decimals.get(table.currency, table.decimals)
         if before != table.decimals and await players.any_in(session, table.currency):
@@ -83,3 +83,4 @@ async def _check_decimals(
                 f"table {name}: decimals: {table.currency} balances are kept with {before} "
                 f"decimals, and {table.decimals} would change what they are worth"
             )
+    await currencies.save(session, {table.currency: table.decimals for table in wanted.values()})

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from thirtysix.engine import metrics
+from thirtysix.engine.tasks import standing
 from thirtysix.rules.refusals import Unavailable
 from thirtysix.store import events
 from thirtysix.store.database import Session
@@ -41,7 +42,7 @@ class EventStreams:
         self._news = news
         self._channels: dict[str, _Channel] = {}
         self._closed = False
-        self._task = asyncio.create_task(self._poll())
+        self._task = standing("events", self._poll())
 
     async def join(self, table: str, last_id: int | None) -> Listener:
         latest = await events.last_id(self._reader, table)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from secrets import token_hex
 
+from thirtysix.engine.caller import HOUSE
 from thirtysix.engine.open_store import new_seed_id
 from thirtysix.engine.unit_of_work import UnitOfWork
 from thirtysix.house.rounds import Chain, Round, new_chain
@@ -84,7 +85,7 @@ async def clear_step(work: UnitOfWork, round: Round, void_for: str | None = None
             if void_for
             else partial(settle_seat, signer=signer, round=round, seat=seat)
         )
-        work.change(work.players[id], decide, DedupKey(outcome_key(id, table, number)))
+        work.change(HOUSE, work.players[id], decide, DedupKey(outcome_key(id, table, number)))
         if any((held.table, held.round) == (table, number) for held in work.players[id].held):
             holding.append(id)
     await work.save()

@@ -7,6 +7,7 @@ from contextlib import suppress
 from thirtysix.engine import metrics
 from thirtysix.engine.open_store import OpenStore
 from thirtysix.engine.rounds import lifecycle, queries
+from thirtysix.engine.tasks import standing
 from thirtysix.house.rounds import Chain, Round, salted
 from thirtysix.rules.refusals import Code, Refusal, Unavailable
 from thirtysix.store import rounds, tables
@@ -21,7 +22,7 @@ class Scheduler:
         self._store = store
         self._stopping = asyncio.Event()
         self._busy: dict[str, asyncio.Task[None]] = {}
-        self._clock = asyncio.create_task(self._keep_time())
+        self._clock = standing("round clock", self._keep_time())
 
     async def spin(self, table: str, number: int) -> Round:
         """Close the round if it is open, and see it settled."""

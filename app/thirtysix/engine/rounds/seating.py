@@ -1,40 +1,59 @@
-"""Placing and cancelling slips, as commands for the writer."""
+"""Placing and cancelling slips, within a batch."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from thirtysix.engine.batch import Command
-from thirtysix.engine.commands import Envelope
+from thirtysix.engine.batch import Command, Envelope
+from thirtysix.engine.part import Part, Wanted
 from thirtysix.engine.rounds.lifecycle import announce, no_round
-from thirtysix.engine.unit_of_work import Part, UnitOfWork, Wanted
+from thirtysix.engine.unit_of_work import UnitOfWork
 from thirtysix.house import slips
-from thirtysix.house.entries import Entry
+from thirtysix.house.entries import Entry, next_id
 from thirtysix.house.player import Player
 from thirtysix.house.rounds import Round
-from thirtysix.house.slips import Seat
+from thirtysix.house.slips import OpenSlip, Seat
+from thirtysix.house.spin import check_rules
+from thirtysix.receipts import payloads
 from thirtysix.rules.bets import RawBet
+from thirtysix.rules.settlement import RawRules
 from thirtysix.store import rounds, seats, tables
 from thirtysix.store.journal import DedupKey, dedup_key
 
 RoundId: TypeAlias = tuple[str, int]
 
 
-def place(envelope: Envelope, round_id: RoundId, bets: Sequence[RawBet]) -> Command:
-    def decide(player: Player, work: UnitOfWork) -> Entry:
-        work.table_set.table(round_id[0])
-        round, seat = work.part(Seats).find(round_id, player)
-        entry, seat = slips.place(player, work.signer, work.table_set, round, seat, bets)
-        work.part(Seats).replace(round, player, seat)
-        return entry
+def accept(
+    player: Player,
+    work: UnitOfWork,
+    round_id: RoundId,
+    bets: Sequence[RawBet],
+    rules: RawRules | None,
+) -> OpenSlip:
+    """Every refusal. Like `place`, it is for a command that needs `Seats`."""
+    work.table_set.table(round_id[0])
+    round, seat = work.part(Seats).find(round_id, player)
+    check_rules(rules, round.settings.rules)
+    return slips.accept(player, work.signer, work.table_set, round, seat, bets)
 
-    return envelope.command("slips", decide)._replace(needs=((Seats, round_id),))
+
+def place(
+    player: Player, work: UnitOfWork, round_id: RoundId, slip: OpenSlip, origin: payloads.Origin
+) -> Entry:
+    round, seat = work.part(Seats).find(round_id, player)
+    slip = {**slip, "id": next_id(player)}
+    entry = slips.place(player, work.signer, round, slip, origin)
+    work.part(Seats).replace(round, player, [*seat, slip])
+    return entry
 
 
 def cancel(envelope: Envelope, round_id: RoundId, slip_id: str) -> Command:
     def decide(player: Player, work: UnitOfWork) -> Entry:
         round, seat = work.part(Seats).find(round_id, player)
-        entry, seat = slips.cancel(player, work.signer, round, seat, slip_id)
+        work.table_set.check_not_rewound()
+        entry, seat = slips.cancel(
+            player, work.signer, round, seat, slip_id, envelope.caller.origin
+        )
         work.part(Seats).replace(round, player, seat)
         return entry
 

@@ -1,46 +1,20 @@
-"""The API's replies as models. They describe the OpenAPI document, and the client returns them.
-
-Later releases may add fields and enum values, so the models accept both.
-"""
+"""Tables, players, their entries and rounds."""
 
 from datetime import datetime
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
-
-def _one_of(values: str) -> Any:
-    return Field(json_schema_extra={"enum": list(values.split())})
+from thirtysix.replies.base import Color, Hash, Key, Money, Pocket, Reply, one_of
 
 
-_Money = Annotated[int, Field(json_schema_extra={"format": "int64"}, examples=[1800])]
-_Pocket = Annotated[str, Field(examples=["17"])]
-_Key = Annotated[str, Field(examples=["sp:16-17"])]
-_Hash = Annotated[str, Field(description="SHA-256 in hex.")]
-_Color = Annotated[str, _one_of("red black green")]
-_Item = TypeVar("_Item")
-
-
-class _Reply(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="allow")
-
-
-class Page(_Reply, Generic[_Item]):
-    items: list[_Item]
-    next: str | None = Field(description="Pass as `cursor` for the next page. Null on the last.")
-
-    @classmethod
-    def model_parametrized_name(cls, params: tuple[Any, ...]) -> str:
-        return f"{params[0].__name__}Page"
-
-
-class Fault(_Reply):
+class Fault(Reply):
     pointer: str = Field(examples=["/bets/1/key"])
     code: str = Field(examples=["key_arity"])
     detail: str
 
 
-class Problem(_Reply):
+class Problem(Reply):
     """An RFC 9457 problem. Programs should go by `code`."""
 
     type: str
@@ -50,96 +24,96 @@ class Problem(_Reply):
     code: str
     errors: list[Fault] = Field([], description="With `invalid_request`: every fault found.")
     limit: str | None = Field(None, description="The limit that was met, as it is named.")
-    allowed: _Money | None = Field(None, description="What that limit allows.")
-    key: _Key | None = None
-    needed: _Money | None = None
-    balance: _Money | None = None
+    allowed: Money | None = Field(None, description="What that limit allows.")
+    key: Key | None = None
+    needed: Money | None = None
+    balance: Money | None = None
     until: datetime | None = None
     retry_after: int | None = Field(None, description="Seconds, as in `Retry-After`.")
 
 
-class Rules(_Reply):
-    wheel: Annotated[str, _one_of("european american")]
-    zero_rule: Annotated[str, _one_of("none la-partage half-back en-prison")]
+class Rules(Reply):
+    wheel: Annotated[str, one_of("european american")]
+    zero_rule: Annotated[str, one_of("none la-partage half-back en-prison")]
     pays: dict[str, int] = Field(description="House odds by kind, where they were set.")
 
 
-class TableLimits(_Reply):
-    min_stake: _Money
-    max_total: _Money
-    max_payout: _Money
-    max_stake: dict[str, _Money]
+class TableLimits(Reply):
+    min_stake: Money
+    max_total: Money
+    max_payout: Money
+    max_stake: dict[str, Money]
 
 
-class Table(_Reply):
+class Table(Reply):
     id: str = Field(examples=["european"])
     currency: str = Field(examples=["EUR"])
     decimals: int
     rules: Rules
     limits: TableLimits
-    adjacency: Annotated[str, _one_of("loose strict")]
+    adjacency: Annotated[str, one_of("loose strict")]
     betting_seconds: float
     paused: bool
-    wheel_order: list[_Pocket]
+    wheel_order: list[Pocket]
 
 
-class Chips(_Reply):
-    key: _Key
+class Chips(Reply):
+    key: Key
     count: int
 
 
-class KeyInfo(_Reply):
-    key: _Key
+class KeyInfo(Reply):
+    key: Key
     kind: str = Field(examples=["sp"])
     name: str = Field(examples=["Split 16/17"])
-    pockets: list[_Pocket]
+    pockets: list[Pocket]
     pays: int | None = Field(description="Stake included. Null for an announced bet.")
     rtp: float = Field(examples=[0.973])
     chips: list[Chips] | None = Field(None, description="What an announced bet expands to.")
 
 
-class Bet(_Reply):
-    key: _Key
-    stake: _Money
+class Bet(Reply):
+    key: Key
+    stake: Money
 
 
 class SettledBet(Bet):
-    result: Annotated[str, _one_of("win lose half prison freed")]
-    payout: _Money
+    result: Annotated[str, one_of("win lose half prison freed")]
+    payout: Money
 
 
 class SlipBet(Bet):
-    result: Annotated[str, _one_of("win lose half prison")] | None = None
-    payout: _Money | None = None
+    result: Annotated[str, one_of("win lose half prison")] | None = None
+    payout: Money | None = None
 
 
-class Quote(_Reply):
+class Quote(Reply):
     bets: list[Bet]
-    stake: _Money
-    payouts: dict[str, _Money] = Field(description="What each pocket would pay.")
+    stake: Money
+    payouts: dict[str, Money] = Field(description="What each pocket would pay.")
     rtp: float
 
 
-class Steps(_Reply):
+class Steps(Reply):
     message: str
     digest: str
     u: float
 
 
-class Verdict(_Reply):
-    pocket: _Pocket
-    color: _Color
-    commitment: _Hash
+class Verdict(Reply):
+    pocket: Pocket
+    color: Color
+    commitment: Hash
     steps: Steps
     bets: list[SettledBet]
     released: list[SettledBet]
-    payout: _Money
+    payout: Money
     valid: bool | None = Field(description="Null where nothing was claimed.")
     failed: list[str] = Field(description="The names of the false claims.")
     hints: list[str]
 
 
-class SigningKey(_Reply):
+class SigningKey(Reply):
     kty: str
     crv: str
     x: str
@@ -148,82 +122,82 @@ class SigningKey(_Reply):
     use: str
 
 
-class SigningKeys(_Reply):
+class SigningKeys(Reply):
     keys: list[SigningKey]
 
 
-class Seed(_Reply):
-    commitment: _Hash
-    next_commitment: _Hash
+class Seed(Reply):
+    commitment: Hash
+    next_commitment: Hash
     client_seed: str
-    client_seed_source: Annotated[str, _one_of("server operator player")]
+    client_seed_source: Annotated[str, one_of("server operator player")]
     next_nonce: int
 
 
-class RevealedSeed(_Reply):
+class RevealedSeed(Reply):
     server_seed: str
-    commitment: _Hash
+    commitment: Hash
     client_seed: str
     spins: int
 
 
-class Fairness(_Reply):
-    scheme: Annotated[str, _one_of("hash-cursor")]
-    commitment: _Hash
+class Fairness(Reply):
+    scheme: Annotated[str, one_of("hash-cursor")]
+    commitment: Hash
     client_seed: str
     nonce: int
     server_seed: str | None = Field(None, description="A round's, once it is settled or void.")
 
 
-class HeldStake(_Reply):
+class HeldStake(Reply):
     table: str
     round: int | None = Field(description="The round it was placed in. The next one decides it.")
-    key: _Key
-    stake: _Money
+    key: Key
+    stake: Money
 
 
-class PlayerLimits(_Reply):
-    daily_loss: _Money | None
-    daily_stake: _Money | None
+class PlayerLimits(Reply):
+    daily_loss: Money | None
+    daily_stake: Money | None
     min_interval_seconds: int | None
     excluded_until: datetime | None
 
 
-class Player(_Reply):
+class Player(Reply):
     id: str
     currency: str
-    balance: _Money
+    balance: Money
     held: list[HeldStake]
     seed: Seed
     limits: PlayerLimits
 
 
-class Token(_Reply):
+class Token(Reply):
     token: str = Field(repr=False)
     expires_at: datetime
 
 
-class Revocation(_Reply):
+class Revocation(Reply):
     revoked: bool
 
 
-class Entry(_Reply):
+class Entry(Reply):
     """One change to a player. It also has the fields of its type, all signed in `receipt`."""
 
     v: int
     type: Annotated[
         str,
-        _one_of(
+        one_of(
             "created deposit withdrawal spin rotation slip cancellation round refund reseed limits"
         ),
     ]
     player: str
     seq: int
     currency: str
-    change: _Money
-    balance: _Money
+    change: Money
+    balance: Money
     created_at: datetime
-    prev: _Hash | None
+    prev: Hash | None
     demo: bool = Field(False, description="True where the money is play money.")
     receipt: str = Field(repr=False, description="A compact JWS. Its key is at `/v1/signing-keys`.")
 
@@ -233,18 +207,18 @@ class NewPlayer(Entry, Player, Token):
 
 
 class Transfer(Entry):
-    amount: _Money
+    amount: Money
 
 
 class Spin(Entry):
     id: str
     table: str
-    pocket: _Pocket
-    color: _Color
+    pocket: Pocket
+    color: Color
     bets: list[SettledBet]
     released: list[SettledBet]
-    stake: _Money
-    payout: _Money
+    stake: Money
+    payout: Money
     rules: Rules
     fairness: Fairness
 
@@ -256,11 +230,11 @@ class Rotation(Entry):
 
 class LimitsChange(Entry):
     limits: PlayerLimits
-    by: Annotated[str, _one_of("operator player")]
+    by: Annotated[str, one_of("operator player")]
 
 
-class Chain(_Reply):
-    commitment: _Hash
+class Chain(Reply):
+    commitment: Hash
     length: int
     first_round: int | None
     salt: str | None
@@ -271,69 +245,69 @@ class Slip(Entry):
     """`receipt` is of the latest entry about the slip. DedupKey settled, that is the round's."""
 
     id: str
-    status: Annotated[str, _one_of("open cancelled refunded settled")]
+    status: Annotated[str, one_of("open cancelled refunded settled")]
     table: str
     round: int
     rules: Rules
     fairness: Fairness
     chain: Chain
     bets: list[SlipBet]
-    stake: _Money
-    pocket: _Pocket | None = None
-    color: _Color | None = None
-    payout: _Money | None = Field(None, description="Of this slip alone.")
+    stake: Money
+    pocket: Pocket | None = None
+    color: Color | None = None
+    payout: Money | None = Field(None, description="Of this slip alone.")
     released: list[SettledBet] = Field([], description="What the same round decided besides.")
 
 
-class Round(_Reply):
+class Round(Reply):
     table: str
     number: int
-    status: Annotated[str, _one_of("open closed settled void")]
+    status: Annotated[str, one_of("open closed settled void")]
     closes_at: datetime | None = Field(description="Null until the clock starts.")
     currency: str
     rules: Rules
     limits: TableLimits
     fairness: Fairness
     chain: Chain
-    pocket: _Pocket | None = None
-    color: _Color | None = None
+    pocket: Pocket | None = None
+    color: Color | None = None
 
 
-class RoundEvent(_Reply):
+class RoundEvent(Reply):
     """One server-sent event, as the client gives it."""
 
     id: int
-    type: Annotated[str, _one_of("round.open round.closed round.settled round.void")]
+    type: Annotated[str, one_of("round.open round.closed round.settled round.void")]
     round: Round
 
 
-class Band(_Reply):
+class Band(Reply):
     confidence: float = Field(examples=[0.95])
     low: float
     high: float
 
 
-class Returns(_Reply):
+class Returns(Reply):
     """One currency's play. The rates are null where nothing was staked."""
 
     currency: str
     spins: int
     rounds: int
-    turnover: _Money = Field(description="The stakes of those spins and rounds.")
-    payouts: _Money = Field(description="Freed stakes included.")
-    refunded: _Money = Field(description="Stakes that left prison by a refund, not by a pocket.")
+    turnover: Money = Field(description="The stakes of those spins and rounds.")
+    payouts: Money = Field(description="Freed stakes included.")
+    refunded: Money = Field(description="Stakes that left prison by a refund, not by a pocket.")
     actual_rtp: float | None
     expected_rtp: float | None
     band: Band | None = Field(description="Where `actual_rtp` falls by chance alone.")
     z: float | None = Field(description="Standard deviations that `payouts` is above its mean.")
 
 
-class Report(_Reply):
+class Report(Reply):
     table: str
     from_: datetime = Field(alias="from")
     to: datetime
     currencies: list[Returns]
 
 
-class Health(_Reply):
+class Health(Reply):
     status: str

@@ -1,0 +1,106 @@
+"""The fields that request bodies are made of."""
+
+import re
+from datetime import UTC, datetime
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    WithJsonSchema,
+    field_validator,
+    with_config,
+)
+from typing_extensions import TypedDict
+
+from thirtysix.rules.bets import MAX_MONEY
+from thirtysix.rules.kinds import KINDS
+from thirtysix.rules.settlement import Rules, ZeroRule
+from thirtysix.rules.tables import CURRENCY, TABLE_ID
+from thirtysix.rules.wheels import AMERICAN, WHEELS, Pocket, WheelName
+
+MAX_BETS = 500
+STRICT = ConfigDict(extra="forbid", strict=True)
+_INT64: dict[str, Any] = {"format": "int64"}
+_RFC_3339 = re.compile(r"\d{4}-\d\d-\d\d[Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]\d\d:\d\d)", re.ASCII)
+
+
+def plain_text(text: str) -> str:
+    if re.search(r"[\x00-\x1f\x7f-\x9f]", text):
+        raise ValueError("it may hold no control character")
+    if text != text.strip():
+        raise ValueError("it may not start or end with a space")
+    return text
+
+
+def read_pocket(value: object) -> Pocket:
+    pocket = str(value) if type(value) is int else value
+    if not isinstance(pocket, str) or pocket not in AMERICAN.pockets:
+        raise ValueError('a pocket is "0" to "36", or "00"')
+    return pocket
+
+
+def read_moment(value: object) -> datetime:
+    try:
+        if isinstance(value, str) and _RFC_3339.fullmatch(value):
+            return datetime.fromisoformat(value.upper()).astimezone(UTC)
+    except (ValueError, OverflowError):
+        pass
+    raise ValueError("a time is RFC 3339 with its zone, like 2030-01-31T00:00:00Z")
+
+
+Amount = Annotated[int, Field(ge=1, le=MAX_MONEY, json_schema_extra=_INT64)]
+Count = Annotated[int, Field(ge=0, le=MAX_MONEY, json_schema_extra=_INT64)]
+Currency = Annotated[str, Field(pattern=CURRENCY)]
+TableId = Annotated[str, Field(pattern=TABLE_ID)]
+ClientSeed = Annotated[str, Field(min_length=1, max_length=64), AfterValidator(plain_text)]
+Pasted = Annotated[str, Field(max_length=1024)]
+Moment = Annotated[datetime, BeforeValidator(read_moment)]
+AnyPocket = Annotated[
+    Pocket,
+    PlainValidator(read_pocket),
+    WithJsonSchema(
+        {
+            "anyOf": [
+                {"type": "string", "pattern": "^(00|[12]?[0-9]|3[0-6])$"},
+                {"type": "integer", "minimum": 0, "maximum": 36},
+            ]
+        }
+    ),
+]
+
+
+@with_config(STRICT)
+class BetRequest(TypedDict):
+    key: Annotated[str, Field(description="Such as `n:17`, `sp:16-17`, `dz:2` or `ev:red`.")]
+    stake: Annotated[Amount, Field(description="In the currency's minor unit.")]
+
+
+AnyBets = Annotated[list[BetRequest], Field(max_length=MAX_BETS)]
+SomeBets = Annotated[AnyBets, Field(min_length=1)]
+EXAMPLE_BETS: Any = [{"key": "sp:16-17", "stake": 100}, {"key": "dz:2", "stake": 50}]
+
+
+def example(**body: Any) -> ConfigDict:
+    return ConfigDict(**STRICT, json_schema_extra={"examples": [body]})
+
+
+class RulesRequest(BaseModel):
+    model_config = STRICT
+    wheel: WheelName = "european"
+    zero_rule: ZeroRule = "none"
+    pays: dict[str, Amount] = {}
+
+    @field_validator("pays")
+    @classmethod
+    def _known_kinds(cls, pays: dict[str, int]) -> dict[str, int]:
+        if not pays.keys() <= KINDS.keys():
+            raise ValueError(f"the kinds are {', '.join(KINDS)}")
+        return pays
+
+    def rules(self) -> Rules:
+        return Rules(WHEELS[self.wheel], self.zero_rule, self.pays)

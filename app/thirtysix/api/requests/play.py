@@ -1,0 +1,58 @@
+"""The bodies of quotes, bets, seeds and salts."""
+
+from typing import Annotated
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    Field,
+)
+
+from thirtysix.api.requests.fields import (
+    EXAMPLE_BETS,
+    Amount,
+    AnyBets,
+    ClientSeed,
+    Count,
+    Pasted,
+    RulesRequest,
+    SomeBets,
+    TableId,
+    example,
+    plain_text,
+)
+
+
+class QuoteRequest(BaseModel):
+    model_config = example(bets=EXAMPLE_BETS)
+    bets: SomeBets
+
+
+class SpinRequest(BaseModel):
+    model_config = example(bets=EXAMPLE_BETS)
+    bets: AnyBets = Field(description="Empty only to decide stakes held en prison.")
+    table: TableId = "european"
+    nonce: Count | None = Field(None, description="Refuse the spin unless it gets this nonce.")
+    commitment: Pasted | None = Field(None, description="Refuse it unless under this commitment.")
+    rules: RulesRequest | None = Field(None, description="Refuse it unless under these rules.")
+
+
+class SlipRequest(BaseModel):
+    model_config = example(table="european", round=1, bets=EXAMPLE_BETS)
+    table: TableId
+    round: Amount
+    bets: SomeBets
+    rules: RulesRequest | None = Field(None, description="Refuse it unless under these rules.")
+
+
+class RotationRequest(BaseModel):
+    model_config = example(client_seed="my own words")
+    client_seed: ClientSeed
+    commitment: Pasted | None = Field(None, description="Refuse it unless this seed is active.")
+
+
+class SaltRequest(BaseModel):
+    model_config = example(commitment="0" * 64, salt="9f2c41d7", salt_source="drand round 5000000")
+    commitment: Pasted = Field(description="The next chain's.")
+    salt: ClientSeed
+    salt_source: Annotated[str, Field(min_length=1, max_length=256), AfterValidator(plain_text)]

@@ -1,0 +1,14 @@
+"""The operator's settings that the engine goes by."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, tzinfo
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Options:
+    zone: tzinfo = UTC
+    wallet_url: str | None = field(default=None, repr=False)
+    wallet_secret: str | None = field(default=None, repr=False)
+    beacon_urls: tuple[str, ...] = ()
+    beacon_chain: Path | None = None

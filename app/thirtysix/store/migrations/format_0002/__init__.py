@@ -1,0 +1,1 @@
+"""The steps of revision 0002, one for each part of the schema."""

@@ -1,0 +1,103 @@
+"""The store itself, its players, their journal, and the tables that they play at."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    CheckConstraint,
+    Index,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+)
+
+from thirtysix.store.columns import Name, columns, where
+
+metadata = MetaData()
+
+store = Table(
+    "store",
+    metadata,
+    *columns(BigInteger, "id", key=True),
+    *columns(Boolean, "demo"),
+    *columns(Text, "secret_id"),
+    *columns(LargeBinary, "public_key"),
+    # The version of this row and the tables. Each process loads them again when it moves.
+    *columns(BigInteger, "floor_version probed_at"),
+    # Null is no. `rewound` stops bets until a reseed, and a `retired` store was copied elsewhere.
+    *columns(Boolean, "paused? tables_managed? rewound? retired?"),
+    *columns(BigInteger, "reseeded_at?"),
+    CheckConstraint("id = 1", name="one_store"),
+)
+
+players = Table(
+    "players",
+    metadata,
+    *columns(Name, "id", key=True),
+    *columns(Text, "currency token_epoch seed_id next_seed_id client_seed client_seed_source"),
+    *columns(BigInteger, "next_nonce balance reserved seq day day_staked day_lost last_bet_at"),
+    *columns(Text, "prev held? limits? last_bet_in?"),
+    *columns(Name, "customer?"),
+    *columns(Boolean, "frozen? seamless?"),
+    *columns(BigInteger, "in_play? checksum?"),
+    Index(
+        "players_by_customer", "customer", "currency", unique=True, **where("customer IS NOT NULL")
+    ),
+    CheckConstraint("balance >= 0 AND reserved >= 0", name="no_overdraft"),
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    *columns(Name, "player", key=True),
+    *columns(BigInteger, "seq", key=True),
+    *columns(Name, "type table_id? once_key?"),
+    *columns(BigInteger, "created_at to_player to_house to_cashier to_held"),
+    *columns(LargeBinary, "request_hash? signature payload"),
+    # Null in entries from format 0001, which the first key signed. `sent_by` is a caller's name.
+    *columns(BigInteger, "signing_key?"),
+    *columns(Name, "sent_by?"),
+    CheckConstraint("to_player + to_house + to_cashier + to_held = 0", name="balanced"),
+    Index("entries_once", "once_key", unique=True, **where("once_key IS NOT NULL")),
+    Index("entries_by_type", "player", "type", "seq"),
+    Index("entries_reveals", "player", "seq", **where("type IN ('rotation', 'reseed')")),
+    Index("entries_by_time", "created_at"),
+)
+
+game_tables = Table(
+    "game_tables",
+    metadata,
+    *columns(Name, "id", key=True),
+    *columns(BigInteger, "position?"),  # null once the table is removed
+    *columns(Boolean, "paused"),
+    *columns(Text, "settings"),
+)
+
+
+# Every key that has signed, from 1. Each later one has its `succession` from the one before.
+signing_keys = Table(
+    "signing_keys",
+    metadata,
+    *columns(BigInteger, "number", key=True),
+    *columns(LargeBinary, "public_key"),
+    *columns(Text, "succession?"),
+)
+
+# A currency's decimals, as its first table gave them.
+currencies = Table(
+    "currencies", metadata, *columns(Name, "code", key=True), *columns(BigInteger, "decimals")
+)
+
+# Each process counts its commits, and so notices a store that has lost some.
+writers = Table(
+    "writers", metadata, *columns(Name, "id", key=True), *columns(BigInteger, "commits")
+)
+
+# Players and tables whose rows are damaged, until they are repaired.
+set_aside = Table(
+    "set_aside",
+    metadata,
+    *columns(Name, "kind name", key=True),
+    *columns(BigInteger, "since"),
+    *columns(Text, "cause"),
+)

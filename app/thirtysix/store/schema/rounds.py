@@ -1,0 +1,65 @@
+"""Shared rounds: their chains, seats, events and seals."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Index,
+    LargeBinary,
+    Table,
+    Text,
+)
+
+from thirtysix.store.columns import Name, columns, where
+from thirtysix.store.schema.journal import metadata
+
+chains = Table(
+    "chains",
+    metadata,
+    *columns(Name, "table_id", key=True),
+    *columns(BigInteger, "number", key=True),
+    *columns(Text, "seed_id commitment"),
+    *columns(BigInteger, "length first_round?"),
+    *columns(Text, "salt? salt_source?"),
+)
+
+rounds = Table(
+    "rounds",
+    metadata,
+    *columns(Name, "table_id", key=True),
+    *columns(BigInteger, "number", key=True),
+    *columns(BigInteger, "chain"),
+    *columns(Text, "settings commitment status"),
+    *columns(Boolean, "started"),
+    *columns(BigInteger, "closes_at?"),
+    *columns(Text, "server_seed? pocket?"),
+    *columns(Text, "beacon_chain? beacon_signature? seal?"),
+    *columns(BigInteger, "beacon_round? beacon_time?"),
+    Index("rounds_live", "table_id", "number", **where("status IN ('open', 'closed')")),
+)
+
+# A row for each player whom a live round has yet to settle. Settling deletes it.
+seats = Table(
+    "seats",
+    metadata,
+    *columns(Name, "table_id", key=True),
+    *columns(BigInteger, "round", key=True),
+    *columns(Name, "player", key=True),
+    *columns(LargeBinary, "slips"),
+)
+
+events = Table(
+    "events",
+    metadata,
+    *columns(Name, "table_id", key=True),
+    *columns(BigInteger, "id", key=True),
+    *columns(Text, "type data"),
+)
+
+# The slips of a beacon round, which its seal covers.
+sealed_slips = Table(
+    "sealed_slips",
+    metadata,
+    *columns(Name, "table_id", key=True),
+    *columns(BigInteger, "round", key=True),
+    *columns(Name, "receipt_hash", key=True),
+)
