@@ -1,3 +1,12 @@
+# npm bundles the browser's check of beacon signatures into the wheel.
+FROM python:3.11-slim AS build
+RUN apt-get update && apt-get install -y --no-install-recommends npm
+WORKDIR /src
+COPY pyproject.toml README.md ./
+COPY scripts/felt scripts/felt
+COPY app app
+RUN pip wheel --no-cache-dir --no-deps --wheel-dir dist .
+
 FROM python:3.11-slim
 
 RUN useradd --system --uid 10036 thirtysix && install -d -o thirtysix -m 700 /data
@@ -5,9 +14,8 @@ RUN useradd --system --uid 10036 thirtysix && install -d -o thirtysix -m 700 /da
 WORKDIR /src
 COPY requirements/service.txt requirements/service.txt
 RUN pip install --no-cache-dir --no-deps -r requirements/service.txt
-COPY pyproject.toml README.md ./
-COPY app app
-RUN pip install --no-cache-dir --no-deps .
+COPY --from=build /src/dist dist
+RUN pip install --no-cache-dir --no-deps --force-reinstall dist/*.whl
 
 USER thirtysix
 WORKDIR /data

@@ -54,10 +54,15 @@ def test_the_dockerfiles_commands_install_start_and_report_health(tools, tmp_pat
     env = harness.environment(secret=None, operator_key=None)
     env["PATH"] = f"{tools}{os.pathsep}{env['PATH']}"
     for *sources, target in map(str.split, instructions("COPY")):
+        if sources[0].startswith("--from"):
+            continue  # here both stages share one folder
         (tmp_path / target).parent.mkdir(exist_ok=True)
         for source in sources:
-            copy = shutil.copytree if (ROOT / source).is_dir() else shutil.copy
-            copy(ROOT / source, tmp_path / target)
+            if (ROOT / source).is_dir():
+                left_out = shutil.ignore_patterns("node_modules", "__pycache__")
+                shutil.copytree(ROOT / source, tmp_path / target, ignore=left_out)
+            else:
+                shutil.copy(ROOT / source, tmp_path / target)
     for command in instructions("RUN"):
         if command.startswith("pip "):
             subprocess.run(command, shell=True, cwd=tmp_path, env=env, check=True)
