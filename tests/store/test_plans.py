@@ -34,7 +34,7 @@ def connection(tmp_path_factory):
 
 
 def plan(connection, sql):
-    values = [None] * max(map(int, re.findall(r"\?(\d+)", sql)), default=0)
+    values = [None] * sql.count("?")
     return [row[-1] for row in connection.execute(f"EXPLAIN QUERY PLAN {sql}", values)]
 
 

@@ -4,16 +4,23 @@ from pathlib import Path
 
 import webencodings
 
+LARGEST_FILE = 4 * 2**20
+
 
 class Failure(Exception):
     """The message says what to do."""
 
 
 def read_file(path: Path) -> bytes:
+    """For the small files that configure a command."""
     try:
-        return path.read_bytes()
+        with path.open("rb") as file:
+            content = file.read(LARGEST_FILE + 1)
     except OSError as error:
         raise Failure(f"cannot read {path}: {error.strerror}") from None
+    if len(content) > LARGEST_FILE:
+        raise Failure(f"cannot read {path}: it is larger than 4 MiB")
+    return content
 
 
 def read_text(path: Path) -> str:

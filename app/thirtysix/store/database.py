@@ -40,7 +40,11 @@ class Session(Protocol):
 class Database(Protocol):
     @property
     def reader(self) -> Session:
-        """Runs each query alone, and sees only what is durably committed."""
+        """Runs each query alone, and sees only what is durably committed. For quick lookups."""
+
+    @property
+    def background(self) -> Session:
+        """As `reader`, for history, feeds and reports: however slow, it holds up no spin."""
 
     def write(self, alone: bool = False) -> AbstractAsyncContextManager[Session]:
         """A transaction that is durable when the block ends. `alone` excludes all other writers.

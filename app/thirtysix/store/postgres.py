@@ -88,10 +88,11 @@ class _Reader(_Session):
 
 
 class Postgres:
-    def __init__(self, url: str, pool: "_Pool") -> None:
+    def __init__(self, url: str, quick: "_Pool", slow: "_Pool") -> None:
         self._url = url
-        self._pool = pool
-        self.reader = _Reader(pool)
+        self._pools = (quick, slow)
+        self.reader = _Reader(quick)
+        self.background = _Reader(slow)
         self._writer: _Connection | None = None
         self._turn = asyncio.Lock()
 
@@ -108,15 +109,7 @@ class Postgres:
             raise StoreError(
                 f"cannot open the database: {str(cause) or 'it did not answer'}"
             ) from None
-        pool = await asyncpg.create_pool(
-            url,
-            min_size=0,
-            max_size=4,
-            reset=_no_reset,
-            timeout=_CONNECT_SECONDS,
-            server_settings=_SETTINGS,
-        )
-        return cls(url, pool)
+        return cls(url, await _pool(url, 4), await _pool(url, 2))
 
     @asynccontextmanager
     async def write(self, alone: bool = False) -> AsyncIterator[Session]:
@@ -164,8 +157,20 @@ class Postgres:
     async def close(self) -> None:
         if self._writer is not None:
             self._writer.terminate()
-        self._pool.terminate()
+        for pool in self._pools:
+            pool.terminate()
         await asyncio.sleep(0)  # the sockets close on the loop's next turn
+
+
+async def _pool(url: str, size: int) -> "_Pool":
+    return await asyncpg.create_pool(
+        url,
+        min_size=0,
+        max_size=size,
+        reset=_no_reset,
+        timeout=_CONNECT_SECONDS,
+        server_settings=_SETTINGS,
+    )
 
 
 async def _no_reset(_connection: "_Connection | _Pooled") -> None:

@@ -3,8 +3,10 @@
 That skips SQLAlchemy's work on each call and each row, which would cost more than the database's.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import (
@@ -25,6 +27,8 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.types import TypeEngine
 
+_NUMBERED = re.compile(r"\?(\d+)")
+
 
 class Query:
     def __init__(self, statement: ClauseElement, for_postgres: ClauseElement | None = None) -> None:
@@ -33,7 +37,15 @@ class Query:
 
     @cached_property
     def sqlite(self) -> str:
-        return _compiled(self._statement, sqlite.dialect)
+        """With bare marks: Python 3.12.0 to 3.12.3 take `?1` for a name, and warn."""
+        return _NUMBERED.sub("?", _compiled(self._statement, sqlite.dialect))
+
+    @cached_property
+    def in_sqlite_order(self) -> Callable[[Sequence[object]], Sequence[object]]:
+        """Gives a value for each of those marks."""
+        marks = _NUMBERED.findall(_compiled(self._statement, sqlite.dialect))
+        order = [int(position) - 1 for position in marks]
+        return itemgetter(*order) if len(order) > 1 else lambda args: [args[i] for i in order]
 
     @cached_property
     def postgres(self) -> str:

@@ -1,7 +1,8 @@
-"""SQLite: statements run in the event loop, and only COMMIT, which waits for the disk, does not."""
+"""SQLite: statements run in the event loop. COMMIT and background reads have threads."""
 
 import asyncio
 import sqlite3
+import threading
 from collections.abc import AsyncIterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing, suppress
@@ -26,6 +27,7 @@ _WRITER_PRAGMAS = """
     PRAGMA busy_timeout = 0;
 """
 _BUSY_SECONDS = 5
+_BACKGROUND_THREADS = 3
 
 
 def connect(path: Path, mode: str = "rw") -> sqlite3.Connection:
@@ -43,18 +45,53 @@ class _Session:
         connection.row_factory = sqlite3.Row
 
     async def rows(self, query: Query, *args: object) -> Sequence[Row]:
+        return self.fetch(query, args)
+
+    def fetch(self, query: Query, args: Sequence[object]) -> Sequence[Row]:
         values = [orjson.dumps(arg).decode() if isinstance(arg, list) else arg for arg in args]
         try:
-            return self.connection.execute(query.sqlite, values).fetchall()
+            return self.connection.execute(query.sqlite, query.in_sqlite_order(values)).fetchall()
         except sqlite3.Error as error:
             raise _refusal(error) from error
 
     async def run_each(self, query: Query, rows: Sequence[Sequence[object]]) -> None:
         try:
             if rows:
-                self.connection.executemany(query.sqlite, rows)
+                self.connection.executemany(query.sqlite, map(query.in_sqlite_order, rows))
         except sqlite3.Error as error:
             raise _refusal(error) from error
+
+
+class _Background:
+    """Each thread has its own connection, and waits for the disk while the event loop goes on."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._threads = ThreadPoolExecutor(_BACKGROUND_THREADS, "read")
+        self._sessions: dict[int, _Session] = {}
+
+    async def rows(self, query: Query, *args: object) -> Sequence[Row]:
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(self._threads, self._fetch, query, args)
+
+    def _fetch(self, query: Query, args: Sequence[object]) -> Sequence[Row]:
+        thread = threading.get_ident()
+        if thread not in self._sessions:
+            try:
+                self._sessions[thread] = _Session(connect(self._path))
+            except sqlite3.Error as error:
+                raise Unavailable from error
+        return self._sessions[thread].fetch(query, args)
+
+    async def run_each(self, query: Query, rows: Sequence[Sequence[object]]) -> None:
+        raise TypeError("this session only reads")
+
+    def close(self) -> None:
+        for session in list(self._sessions.values()):
+            session.connection.interrupt()
+        self._threads.shutdown(cancel_futures=True)
+        while self._sessions:
+            self._sessions.popitem()[1].connection.close()
 
 
 class Sqlite:
@@ -67,6 +104,7 @@ class Sqlite:
             self.reader = _Session(connect(path))
         except (sqlite3.Error, DBAPIError) as error:
             raise StoreError(f"cannot open {path}: {getattr(error, 'orig', error)}") from error
+        self.background = _Background(path)
         self._turn = asyncio.Lock()
         self._committer = ThreadPoolExecutor(1, "commit")
 
@@ -102,6 +140,7 @@ class Sqlite:
 
     async def close(self) -> None:
         self._committer.shutdown()
+        self.background.close()
         self.reader.connection.close()
         self._writer.connection.close()
 
