@@ -24,8 +24,9 @@ print(json.dumps([m.__file__ for n, m in sys.modules.items() if n.startswith("th
         assert f"{hash}\t{file.relative_to(release.folder).as_posix()}\n" in committed
 
 
-def test_the_released_client_and_verifier_accept_this_server(release, store, serve, tmp_path):
-    server = serve(store, TABLES)
+def test_the_released_client_and_verifier_accept_this_server(release, serve, tmp_path):
+    """On SQLite. The test of stores has the same client play on both databases."""
+    server = serve(tmp_path / "data", TABLES)
     release.output(PLAY, server.url, OPERATOR_KEY, tmp_path, "begin", "finish")
 
     def verify(player, *flags):

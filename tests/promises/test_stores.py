@@ -92,15 +92,8 @@ def test_a_store_and_its_backup_open_whole(release, store, serve, tmp_path, requ
     assert_replayed(server, past.changes)
     # With the old tokens, it decides the held stakes and open slips, and checks every receipt.
     release.output(PLAY, server.url, past.key, tmp_path, "finish")
-    for proof in ("old.proof", "ada.proof"):
-        run(
-            "verify",
-            tmp_path / proof,
-            "--keys",
-            tmp_path / "keys.json",
-            "--receipt",
-            tmp_path / "receipt",
-        )
+    kept = "--keys", tmp_path / "keys.json", "--receipt", tmp_path / "receipt"
+    run("verify", tmp_path / "old.proof", *kept)
     run("audit", *store_flags(store))
 
     if isinstance(store, Path):

@@ -44,8 +44,8 @@ def refused(kind, code, call, *args, **named):
 
 
 def until_zero(play):
-    """A fair wheel goes 1,000 spins without a zero once in 10^12 tries."""
-    assert any(play().pocket == "0" for _ in range(1000))
+    """A fair wheel goes 500 spins without a zero about twice in 10^12 tries."""
+    assert any(play().pocket in ("0", "00") for _ in range(500))
 
 
 def signed_in(player):
