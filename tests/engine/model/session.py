@@ -109,6 +109,7 @@ class ModelledPlayer(Punter):
     def compare(self):
         shown, model = self.get(), self.model
         assert shown["balance"] == model.balance <= CAP
+        assert shown["in_play"] == model.in_play()
         held = Counter()
         for stake in shown["held"]:
             kind = "spin" if stake["round"] is None else "round"

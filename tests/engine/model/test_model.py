@@ -31,17 +31,6 @@ def session(model_server):
     return Session(model_server)
 
 
-def meets_a_known_fault(model, step):
-    """These steps are left out of random play. The last three tests have their right results."""
-    if step.name not in ("spin", "place"):
-        return False
-    table, stakes = step.args[0], step.args[-1]
-    if table == "prison" and model.balance > CAP // 2:
-        return "n:0" in stakes and any(key.startswith("ev:") for key in stakes)
-    taken_back = step.args[:2] in model.bets and not model.open_slips(table)
-    return taken_back and bool(model.limits["min_interval_seconds"])
-
-
 def play(session, steps, wanted):
     """Two players take 100 turns, and more until all that is `wanted` has come up."""
     for table in set(steps.tables):
@@ -54,8 +43,6 @@ def play(session, steps, wanted):
         if steps.random.random() < 0.08:
             session.spin_round(steps.random.choice(steps.tables), steps.pocket())
         for step in steps.next(player.model):
-            if meets_a_known_fault(player.model, step):
-                continue
             # Two pockets are rigged at a time, so nonces go past 1.
             if step.name == "spin" and player.rigged <= len(player.model.pockets):
                 player.rig(steps.pocket(), steps.pocket())
@@ -77,9 +64,12 @@ def test_spins_slips_rounds_and_prison(session):
 
 
 def test_daily_limits(session):
-    # With prison, `daily_loss` meets a known fault.
-    steps = Steps(Random(1), ["french"], ["daily_loss", "daily_stake"])
-    play(session, steps, for_both_bets("daily_loss", "daily_stake") | {"limit forbidden"})
+    steps = Steps(Random(1), ["french", "prison", "prison"], ["daily_loss", "daily_stake"])
+    play(
+        session,
+        steps,
+        for_both_bets("daily_loss", "daily_stake") | {"limit forbidden", "spin: freed"},
+    )
 
 
 def test_pace_and_exclusion(session):
@@ -111,22 +101,18 @@ def test_requests_sent_at_once_are_answered_as_if_one_by_one(session):
     assert audit.returncode == 0, audit.stdout
 
 
-known_fault = pytest.mark.xfail(strict=True, raises=AssertionError, reason="a known fault")
-
-
-@known_fault
 @pytest.mark.parametrize("bet", ["place", "spin"])
 def test_the_cap_counts_a_stake_that_zero_sends_to_prison(session, bet):
     """Zero pays 3,600 and the next pocket frees 100, which is one too many."""
     player = session.join(CAP - 3499)
     where = ("prison", session.rounds["prison"]) if bet == "place" else ("prison",)
-    try:
-        assert player.do(bet, *where, {"n:0": 100, "ev:red": 100})["code"] == "balance_limit"
-    finally:
-        player.transfer("withdrawals", 10_000)  # or a slip that was taken could stop the table
+    stakes = {"n:0": 100, "ev:red": 100}
+    assert player.do(bet, *where, stakes)["code"] == "balance_limit"
+    player.do("withdraw", 1)
+    assert player.do(bet, *where, stakes)["stake"] == 200
+    session.leave()
 
 
-@known_fault
 @pytest.mark.parametrize("bet", ["place", "spin"])
 def test_a_stake_freed_on_its_own_day_is_not_lost(session, bet):
     if bet == "place":
@@ -144,7 +130,6 @@ def test_a_stake_freed_on_its_own_day_is_not_lost(session, bet):
     assert player.do("spin", "plain", {"n:1": 100})["stake"] == 100
 
 
-@known_fault
 def test_a_slip_in_place_of_a_cancelled_one_is_the_same_bet(session):
     player = session.join(1000)
     player.do("limit", {"min_interval_seconds": 3600}, "player")
