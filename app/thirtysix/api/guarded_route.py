@@ -2,14 +2,19 @@
 
 import time
 from collections.abc import Callable, Coroutine
-from typing import Any
+from typing import Any, TypeVar
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request, Response
+from fastapi.dependencies.models import Dependant
 from fastapi.routing import APIRoute
 
 from thirtysix.api.auth import Access, authenticate, check_access
 from thirtysix.api.context import context_of
 from thirtysix.api.http.bodies import parse_json, read_body
+from thirtysix.api.query_string import read_query
+
+_Endpoint = TypeVar("_Endpoint", bound=Callable[..., Any])
 
 
 class _ReadRequest(Request):
@@ -29,10 +34,13 @@ class GuardedRoute(APIRoute):
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handler = super().get_route_handler()
         access = Access((self.openapi_extra or {})["x-access"])
+        query_names = self._query_names()
 
         async def guarded(original: Request) -> Response:
             request = _ReadRequest(original.scope, original.receive)
             await _admit(request, access)
+            if query_names and (query := request.scope["query_string"]):
+                request.scope["query_string"] = urlencode(read_query(query, query_names)).encode()
             if self.body_field is not None:
                 request.raw = await read_body(request.receive, _header(request, "content-length"))
                 if request.raw:
@@ -40,6 +48,24 @@ class GuardedRoute(APIRoute):
             return await handler(request)
 
         return guarded
+
+    def _query_names(self) -> list[str]:
+        """Empty unless this is a list or a report."""
+        names = _query_names(self.dependant)
+        if "next" in getattr(self.response_model, "model_fields", ()):
+            names += ["limit", "cursor"]  # a pager sends them even to a list that comes whole
+        return sorted(set(names)) if self.path.startswith("/v1/") else []
+
+
+def costly(endpoint: _Endpoint) -> _Endpoint:
+    """Marks a route whose work is not small even when its request is. Lists need no mark."""
+    vars(endpoint)["costly"] = True
+    return endpoint
+
+
+def _query_names(dependant: Dependant) -> list[str]:
+    own = [field.alias for field in dependant.query_params]
+    return own + [name for inner in dependant.dependencies for name in _query_names(inner)]
 
 
 def router(tag: str) -> APIRouter:
