@@ -1,15 +1,16 @@
 """A table's settings, and the limits that they put on bets."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from thirtysix.rules.bets import MAX_MONEY, Bet, RawBet, read_bets
 from thirtysix.rules.felt import spots
 from thirtysix.rules.kinds import KINDS, OUTSIDE, inside, kinds_on
-from thirtysix.rules.refusals import Code, Refusal
+from thirtysix.rules.refusals import Code, Refusal, quoted
 from thirtysix.rules.settlement import Rules, ZeroRule, key_rtp, payout_ceiling, payouts
 from thirtysix.rules.wheels import WHEELS, WheelName
 
@@ -22,6 +23,7 @@ Amount = Annotated[int, Field(ge=1, le=MAX_MONEY)]
 class Table(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
 
+    name: Annotated[str, Field(min_length=1, max_length=64)] | None = None  # to show to players
     wheel: WheelName = "european"
     zero_rule: ZeroRule = "none"
     adjacency: Literal["loose", "strict"] = "loose"
@@ -31,6 +33,7 @@ class Table(BaseModel):
     max_total: Amount = 1_000_000
     max_payout: Amount = 36_000_000
     betting_seconds: Annotated[float, Field(ge=0, le=86_400)] = 20
+    beacon: bool = False
     max_stake: dict[str, Amount] = {}
     pays: dict[str, Amount] = {}
 
@@ -67,8 +70,32 @@ class Table(BaseModel):
             if best > self.max_payout:
                 raise above("max_payout", self.max_payout, f"a payout of {best} on {pocket}")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _in_any_letter_case(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        settings = _lower_keys(given)
+        for setting, value in settings.items():
+            if setting in ("max_stake", "pays") and isinstance(value, dict):
+                settings[setting] = _lower_keys(value)
+            elif setting != "name" and isinstance(value, str) and value.isascii():
+                settings[setting] = value.upper() if setting == "currency" else value.lower()
+        return settings
+
+    @field_validator("name")
+    @classmethod
+    def _can_be_shown(cls, name: str | None) -> str | None:
+        if name is not None and (name.isspace() or re.search(r"[\x00-\x1f\x7f-\x9f]", name)):
+            raise ValueError("it should be one line of text, with no control character")
+        return name
+
     @model_validator(mode="after")
     def _settings_agree(self) -> Self:
+        if self.beacon and not self.betting_seconds:
+            raise ValueError("beacon: a beacon table needs a betting_seconds above 0")
+        if self.beacon and self.zero_rule == "en-prison":
+            raise ValueError("beacon: a beacon table needs a zero_rule other than en-prison")
         kinds = kinds_on(self.rules.wheel)
         for setting, by_kind in (("max_stake", self.max_stake), ("pays", self.pays)):
             if unknown := [kind for kind in by_kind if kind not in kinds]:
@@ -95,6 +122,15 @@ class Table(BaseModel):
                 f"pays.{kind}: at {self.pays[kind]}, {keys[-1]} would return {float(rtp):.2%} of "
                 "its stake on average, more than it costs"
             )
+
+
+def _lower_keys(given: dict[Any, Any]) -> dict[str, Any]:
+    lowered: dict[str, Any] = {}
+    for key, value in given.items():
+        if (lower := str(key).lower()) in lowered:
+            raise ValueError(f"{quoted(lower)} is given twice, in different letter case")
+        lowered[lower] = value
+    return lowered
 
 
 def above(limit: str, allowed: int, what: str, **facts: object) -> Refusal:

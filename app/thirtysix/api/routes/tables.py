@@ -31,7 +31,9 @@ def _shown_table(table_set: TableSet, name: str) -> dict[str, object]:
     table = table_set.table(name)
     return {
         "id": name,
-        **table.model_dump(include={"currency", "decimals", "adjacency", "betting_seconds"}),
+        **table.model_dump(
+            include={"name", "currency", "decimals", "adjacency", "betting_seconds", "beacon"}
+        ),
         "rules": table.rules.raw,
         "limits": table.limits,
         "paused": table_set.is_paused(name),

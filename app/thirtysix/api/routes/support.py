@@ -1,0 +1,5 @@
+"""Finding, freezing and erasing players."""
+
+from thirtysix.api.guarded_route import router
+
+routes = router("support")

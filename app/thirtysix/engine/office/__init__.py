@@ -1,0 +1,1 @@
+"""The back office: staff and their actions, customers, the feed and the daily report."""

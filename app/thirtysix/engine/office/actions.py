@@ -1,0 +1,49 @@
+"""The action log: every change that a player did not make, in that change's own commit."""
+
+import json
+import time
+from secrets import token_hex
+
+from thirtysix.engine.caller import Caller
+from thirtysix.engine.part import Part
+from thirtysix.engine.unit_of_work import UnitOfWork
+from thirtysix.store import actions
+from thirtysix.store.actions import Action
+
+
+class _ActionLog(Part):
+    def __init__(self, work: UnitOfWork) -> None:
+        super().__init__(work)
+        self.new: list[Action] = []
+        self._number = time.time_ns()
+
+    def next_id(self) -> str:
+        """Ids put one millisecond's actions in order."""
+        self._number += 1
+        return f"{self._number:016x}{token_hex(4)}"
+
+    async def save(self) -> None:
+        new, self.new = self.new, []
+        await actions.add(self.work.session, new)
+
+
+def record(
+    work: UnitOfWork,
+    caller: Caller,
+    action: str,
+    *,
+    player: str | None = None,
+    table: str | None = None,
+    reason: str | None = None,
+    before: object = None,
+    after: object = None,
+) -> None:
+    """Log a change, unless a player made it. In a batch, call this after the last refusal.
+
+    `before` and `after` are kept for good, as JSON: they must hold no secret or customer id.
+    """
+    if caller.role != "player":
+        log = work.part(_ActionLog)
+        states = (None if state is None else json.dumps(state) for state in (before, after))
+        who = (work.signer.now, log.next_id(), caller.name, action, player, table, reason)
+        log.new.append(Action._make((*who, *states)))
