@@ -40,6 +40,17 @@ def test_a_run_prints_strategies_side_by_side_and_writes_its_reports(tmp_path):
     assert len((tmp_path / "r.tsv").read_text().splitlines()) == 3
 
 
+def test_a_sweep_shows_the_houses_side_and_writes_its_samples(tmp_path):
+    words = "roulette flat,unit=1/2 --rule table=european/french --samples 10 --house 3"
+    done = run(f"{words} --samples-file s.csv --report r.json")
+    assert done.exit_code == 0
+    assert done.stderr.startswith("thirtysix: too few samples for the house's reserves")
+    results = json.loads((tmp_path / "r.json").read_text())["results"]
+    assert [result["rules"]["table"] for result in results] == ["european", "french"] * 2
+    assert all(f"{result['house']['reserve_999']:,.2f}" in done.stdout for result in results)
+    assert len((tmp_path / "s.csv").read_text().splitlines()) == 1 + 4 * 10
+
+
 def test_with_no_strategy_it_lists_the_games_strategies_and_rules():
     listing = run("blackjack").stdout
     for word in ("basic", "mimic", "never-bust", "hi-lo", "a2=5", "3:2, 6:5, 2:1", "max_bet"):
@@ -98,6 +109,10 @@ def test_a_strategy_that_cannot_be_compiled_runs_with_a_notice(tmp_path):
         ("craps pass --detail --watch win", "give one of them"),
         ("craps --watch win pass", "name the strategies before --watch"),
         ("craps pass --watch (", "regular expression"),
+        ("craps pass --watch a{99999999999999999999}", "regular expression"),
+        ("craps pass --samples-file s.json", "the samples file s.json has no known extension"),
+        ("craps pass --samples-file r.csv --report r.csv", "cannot be both"),
+        ("craps 'pass,unit=\x1b[2J,\x1b[2J'", r"setting of pass,unit=\x1b[2J"),
         ("roulette flat --tables absent.toml", "cannot read absent.toml"),
         (f"roulette flat --tables {os.devnull}", f"{os.devnull}: there is no table"),
     ],

@@ -14,6 +14,7 @@ from thirtysix.cli import app
 from thirtysix.sim import Result, settings, simulate
 from thirtysix.sim.games import GAMES, open_game
 from thirtysix.sim.report.wording import value_text
+from thirtysix.sim.results import House
 
 SIMULATOR, STRATEGIES = (
     (Path(__file__).parents[2] / "docs" / f"{name}.md").read_text(encoding="utf-8")
@@ -59,8 +60,7 @@ def test_a_command_runs(command):
 @pytest.mark.parametrize("session", blocks("console"), ids=lambda text: text.split("\n")[0])
 def test_a_command_prints_what_is_shown(session):
     command, shown = session.removeprefix("$ ").split("\n", 1)
-    shown = shown.removesuffix("...\n")
-    assert run(command).output[: len(shown)] == shown
+    assert re.fullmatch(".*".join(map(re.escape, shown.split("...\n"))), run(command).output, re.S)
 
 
 def test_the_python_session():
@@ -71,7 +71,7 @@ def test_the_python_session():
 
 @pytest.mark.parametrize("game", GAMES)
 def test_each_games_example_compiles_and_plays_as_its_built_in(game):
-    example = rf"`{game} (\S+?)`[^`]*```python\nclass (\w+)"
+    example = rf"(?s)plays as `{game} (\S+?)`.*?```python\nclass (\w+)"
     built_in, name = re.search(example, STRATEGIES).groups()
     mine, theirs = simulate(game, f"mine.py:{name}", built_in, seed=1, bankroll=10**5).results
     assert (mine.engine, mine.dist_final) == ("compiled", theirs.dist_final)
@@ -81,6 +81,8 @@ def test_every_option_and_field_is_listed():
     options = {name for p in get_command(app).commands["simulate"].params for name in p.opts}
     assert names("The command") == options - {"game", "strategies"}
     assert names("The report") == {field.name for field in fields(Result)}
+    house = {field.name for field in fields(House) if not field.name.startswith("_")}
+    assert names("The house's side") == house
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -1,10 +1,14 @@
 import gc
+import json
 import math
+import pickle
 import random
 import statistics
 import tracemalloc
 from collections import defaultdict
+from dataclasses import asdict
 
+import numpy as np
 import pytest
 
 from thirtysix import sim
@@ -55,6 +59,12 @@ def test_the_statistics_are_those_of_the_events():
         "sdv_final": statistics.stdev(finals),
         "min_final": min(finals),
         "max_final": max(finals),
+        "median_final": statistics.median(finals),
+        "p5_final": statistics.quantiles(finals, n=20, method="inclusive")[0],
+        "p95_final": statistics.quantiles(finals, n=20, method="inclusive")[-1],
+        "median_rounds_to_ruin": statistics.median(
+            len(course) - 1 for course in courses.values() if course[-1] == 0
+        ),
         "avg_minimum": statistics.mean(lows),
         "min_minimum": min(lows),
         "avg_maximum": statistics.mean(highs),
@@ -71,10 +81,64 @@ def test_the_statistics_are_those_of_the_events():
         bins = zip(histogram.edges, histogram.edges[1:], strict=False)
         assert histogram.counts == [sum(low <= a < high for a in amounts) for low, high in bins]
         assert sum(histogram.counts) == 60
+    table = result.samples_table()
+    assert [table[name].tolist() for name in ("final", "minimum", "maximum")] == [
+        finals,
+        lows,
+        highs,
+    ]
+    assert table["sample"].tolist() == list(courses)
+    assert table["rounds"].tolist() == [len(course) - 1 for course in courses.values()]
+    assert table["ruin"].tolist() == [final == 0 for final in finals]
+    assert table["total_wagered"].sum() == sum(staked)
     after = [[course[min(n, len(course) - 1)] for course in courses.values()] for n in range(21)]
     assert result.over_time.rounds == list(range(21))
     assert result.over_time.median == list(map(statistics.median, after))
     assert result.over_time.mean == pytest.approx(list(map(statistics.mean, after)))
+
+
+@pytest.mark.parametrize("unit", [0.01, 10**8])
+def test_percentiles_and_rows_cover_every_sample_exactly(unit):
+    limits = {"min_bet": 0.01, "max_bet": 10**9}
+    result = one(f"flat,unit={unit}", samples=20_001, bankroll=50 * unit, rules=limits)
+    table = result.samples_table()
+    assert table["sample"].tolist() == list(range(1, 20_002))
+    assert table["final"].mean() == pytest.approx(result.avg_final, rel=1e-12)
+    ranked = sorted(table["final"])
+    assert [result.p5_final, result.median_final, result.p95_final] == ranked[1000::9000]
+
+
+def test_a_result_is_plain_data_that_can_be_pickled():
+    result = one("flat", samples=3, engine="python")
+    assert json.loads(json.dumps(asdict(result)))["median_rounds_to_ruin"] is None
+    assert (
+        pickle.loads(pickle.dumps(result)).samples_table().tolist()
+        == result.samples_table().tolist()
+    )
+
+
+def test_numpys_numbers_are_taken_for_pythons():
+    given = {"samples": 10, "rounds": 5, "bankroll": 50, "seed": 1, "cores": 1, "stop_win": 20}
+    report = simulate("roulette", "flat", **{k: np.int64(v) for k, v in given.items()})
+    assert report == simulate("roulette", "flat", **given)
+    assert json.loads(json.dumps(report.as_dict()))["samples"] == 10
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_built_in_bets_the_minimum_where_its_unit_is_less(game, caplog):
+    options = {"rules": {"min_bet": 25}, "samples": 2, "rounds": 20, "engine": "python", "seed": 1}
+    names = GAMES[game].strategies
+    by_default = simulate(game, *names, **options).results
+    assert len(caplog.messages) == len(names)
+    by_hand = simulate(game, *(f"{name},unit=25" for name in names), **options).results
+    assert [r.samples_table().tolist() for r in by_default] == [
+        r.samples_table().tolist() for r in by_hand
+    ]
+
+
+def test_a_unit_that_the_user_chose_is_never_changed():
+    with pytest.raises(StrategyError, match="below the min_bet of 25"):
+        one("martingale,unit=10", rules={"min_bet": 25})
 
 
 def test_the_standard_error_of_a_flat_bet_is_the_textbooks():
@@ -92,6 +156,7 @@ def test_the_standard_error_holds_where_bets_outlast_their_round():
 def test_with_no_bet_there_is_no_edge():
     result = one("seven-blacks", samples=3, rounds=5, engine="python")
     assert (result.house_edge, result.house_edge_se, result.dist_final.counts) == (None, None, [3])
+    assert result.expected_edge is None
 
 
 class Fickle:
@@ -293,6 +358,9 @@ def test_the_first_failing_sample_is_reported_on_any_number_of_cores():
         ("roulette", {"seed": -1}, "seed is a whole number from 0"),
         ("roulette", {"stop_win": 0}, "stop-win is a number"),
         ("roulette", {"stop_sd": -1}, "stop-sd is a number"),
+        ("blackjack", {"rules": {"penetration": 75}}, "from 0 to 0.99, such as 0.75; not 75"),
+        ("roulette", {"house": 0}, "house is a whole number from 1"),
+        ("roulette", {"samples": np.True_}, "samples is a whole number"),
         ("roulette", {"cores": 0}, "cores is a whole number"),
         ("roulette", {"engine": "gpu"}, "compiled, python"),
     ],

@@ -47,7 +47,8 @@ def simulate(
         Argument(
             metavar="[STRATEGY]...",
             help="A built-in name or FILE.py:Class, with settings after commas: "
-            "pass-come,come=2,odds=2. With none, lists the game's strategies and rules.",
+            "pass-come,come=2,odds=2. Slashes sweep a setting: martingale,unit=1/2/5. "
+            "With none, lists the game's strategies and rules.",
             show_default=False,
         ),
     ] = None,
@@ -56,7 +57,8 @@ def simulate(
     bankroll: Annotated[float, Option(help="What a visit starts with.")] = 1000,
     seed: Annotated[int | None, Option(help="Repeats a run. By default, a new one.")] = None,
     rule: Annotated[
-        list[str] | None, Option(metavar="NAME=VALUE", help="Sets a rule. May be repeated.")
+        list[str] | None,
+        Option(metavar="NAME=VALUE", help="Sets a rule, or sweeps it: decks=2/6. May be repeated."),
     ] = None,
     tables: Annotated[
         Path | None, Option(metavar="FILE", help="The service's tables file, for roulette.")
@@ -66,6 +68,13 @@ def simulate(
     stop_sd: Annotated[
         float | None,
         Option(help="Leave this many standard deviations up or down, by a run without stops."),
+    ] = None,
+    house: Annotated[
+        int | None,
+        Option(metavar="N", help="Also find the reserve that the house needs for N visits."),
+    ] = None,
+    samples_file: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a row for each sample, as .csv or .tsv.")
     ] = None,
     report: Annotated[
         list[Path] | None,
@@ -94,6 +103,7 @@ def simulate(
     from thirtysix import sim
     from thirtysix.sim.games import open_game, tables_in
     from thirtysix.sim.report import files, live, terminal
+    from thirtysix.sim.report.wording import printable
     from thirtysix.sim.settings import pairs
 
     # Collecting Numba's objects at exit is a third of a short run. A user's own code may
@@ -111,6 +121,8 @@ def simulate(
             return
         for path in report or ():
             files.check_destination(path)
+        if samples_file:
+            files.check_samples_destination(samples_file, report or ())
         on_event = live.event_printer(watch or ()) if detail or watch else None
         with ExitStack() as showing:
             showing.enter_context(live.showing_notices(errors))
@@ -126,6 +138,7 @@ def simulate(
                 stop_win=stop_win,
                 stop_loss=stop_loss,
                 stop_sd=stop_sd,
+                house=house,
                 engine=engine.value,
                 cores=cores,
                 on_event=on_event,
@@ -136,10 +149,12 @@ def simulate(
         try:
             for path in report or ():
                 found.write(path)
+            if samples_file:
+                files.write_samples(found, samples_file)
         finally:  # neither a full disk nor a closed pipe may cost both copies of the results
             terminal.print_report(found, out)
     except sim.SimulationError as error:
-        fail(str(error))
+        fail("\n".join(map(printable, str(error).split("\n"))))
     except KeyboardInterrupt:
         typer.echo("thirtysix: interrupted", err=True)
         raise typer.Exit(_INTERRUPTED) from None

@@ -12,7 +12,8 @@ from thirtysix.sim.games.blackjack.table import BlackjackTable
 from thirtysix.sim.games.craps.table import CrapsTable
 from thirtysix.sim.games.roulette.table import RouletteTable
 from thirtysix.sim.games.stud.table import StudTable
-from thirtysix.sim.results import Report, Result
+from thirtysix.sim.report.report import Report
+from thirtysix.sim.results import Result
 from thirtysix.sim.simulation import simulate
 
 __all__ = [

@@ -1,7 +1,7 @@
 """The two ways in which a game speaks: it notes an event, or refuses an action.
 
 Both take a template and plain values, not finished text, because compiled code has no text: there
-`note` does nothing, and `refuse` only stops the sample, which CPython then replays for the message.
+a note does nothing, and a refusal only stops the sample, which CPython then replays for its words.
 """
 
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from typing import NamedTuple, NoReturn, Protocol
 
 from thirtysix.sim.cards.deck import card_text
 from thirtysix.sim.errors import BrokenRule
-from thirtysix.sim.money import money_text
+from thirtysix.sim.money import Money
 
 
 class Event(NamedTuple):
@@ -25,29 +25,35 @@ class Event(NamedTuple):
 
 class Audience(Protocol):
     listener: Callable[[str], None] | None
+    decimals: int
 
 
 class _GameFormatter(Formatter):
     """Adds the formats `{:money}` and `{:card}`."""
 
+    def __init__(self, decimals: int) -> None:
+        self._money = Money(decimals)
+
     def format_field(self, value: int, format_spec: str) -> str:
         if format_spec == "money":
-            return money_text(value)
+            return self._money.text(value)
         if format_spec == "card":
             return card_text(value)
         return format(value, format_spec)
 
 
-_format = _GameFormatter().format
-
-
 def note(audience: Audience, template: str, *values: object) -> None:
     if audience.listener is not None:
-        audience.listener(_format(template, *values))
+        audience.listener(_GameFormatter(audience.decimals).format(template, *values))
 
 
 def refuse(template: str, *values: object) -> NoReturn:
-    raise BrokenRule(_format(template, *values))
+    raise BrokenRule(template.format(*values))
+
+
+def refuse_stake(audience: Audience, template: str, *values: object) -> NoReturn:
+    """As `refuse`, for a message with amounts of money in it."""
+    raise BrokenRule(_GameFormatter(audience.decimals).format(template, *values))
 
 
 def check_number(amount: object) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from thirtysix.sim.errors import SimulationError
-from thirtysix.sim.money import MOST_UNITS, hundredths
+from thirtysix.sim.money import HUNDREDTHS, Money
 
 MOST_SAMPLES = 10**9
 MOST_ROUNDS = 10**12
@@ -23,27 +23,33 @@ class Plan:
     seed: int
     stop_win: float | None = None
     stop_loss: float | None = None
+    money: Money = HUNDREDTHS
 
     def __post_init__(self) -> None:
         check_count("samples", self.samples, 1, MOST_SAMPLES)
         check_count("rounds", self.rounds, 1, MOST_ROUNDS)
         check_count("seed", self.seed, 0, 2**64 - 1)
-        check_amount("bankroll", self.bankroll)
+        self.money.check("bankroll", self.bankroll)
         for name, stop in (("stop-win", self.stop_win), ("stop-loss", self.stop_loss)):
             if stop is not None:
-                check_amount(name, stop)
+                self.money.check(name, stop)
+
+    @property
+    def start(self) -> int:
+        """The bankroll, in minor units."""
+        return self.money.minor(self.bankroll)
 
     @property
     def floor(self) -> int:
-        """A visit stops at this bankroll, in hundredths, or below it."""
+        """A visit stops at this bankroll, in minor units, or below it."""
         if self.stop_loss is None:
             return -1
-        return hundredths(self.bankroll) - hundredths(self.stop_loss)
+        return self.start - self.money.minor(self.stop_loss)
 
     @property
     def ceiling(self) -> int:
-        """A visit stops at this bankroll, in hundredths, or above it."""
-        return hundredths(self.bankroll) + hundredths(self.stop_win or MOST_UNITS)
+        """A visit stops at this bankroll, in minor units, or above it."""
+        return self.start + self.money.minor(self.stop_win or self.money.most)
 
     @property
     def checkpoints(self) -> list[int]:
@@ -66,8 +72,3 @@ class Plan:
 def check_count(name: str, count: object, least: int, most: int) -> None:
     if isinstance(count, bool) or not isinstance(count, int) or not least <= count <= most:
         raise SimulationError(f"{name} is a whole number from {least} to {most:,}, not {count!r}")
-
-
-def check_amount(name: str, amount: object, most: int = MOST_UNITS) -> None:
-    if not isinstance(amount, int | float) or not 0.01 <= amount <= most:
-        raise SimulationError(f"{name} is a number from 0.01 to {most:,}, not {amount!r}")

@@ -1,8 +1,13 @@
 """What a simulation finds. Amounts are in units."""
 
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
-from typing import Any
+import math
+from dataclasses import InitVar, dataclass, field, is_dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from thirtysix.sim.money import HUNDREDTHS, Money
+from thirtysix.sim.samples import Samples
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,44 @@ class Course:
     median: list[float]
     p75: list[float]
     p95: list[float]
+
+
+@dataclass(frozen=True)
+class House:
+    """The house's side of `visits` visits in a row."""
+
+    visits: int
+    mean: float
+    chance_of_loss: float
+    reserve_99: float
+    reserve_999: float
+    samples_needed: int
+    _by_risk: list[tuple[float, float]] = field(repr=False)  # a chance of going broke, its reserve
+
+
+class Axis(NamedTuple):
+    """What a sweep varies. Craps has both a setting and a rule named `odds`."""
+
+    kind: Literal["setting", "rule"]
+    name: str
+
+
+class SweepPoint(NamedTuple):
+    """Where a result lies in a sweep. Results of one family differ only in their `values`."""
+
+    family: str
+    values: dict[Axis, object]
+
+
+class Workings(NamedTuple):
+    """What the reports need of a result beyond its figures."""
+
+    point: SweepPoint
+    money: Money
+    samples: Samples
+
+
+_NO_WORKINGS = Workings(SweepPoint("", {}), HUNDREDTHS, Samples(1, has_rolls=False))
 
 
 @dataclass(frozen=True)
@@ -60,16 +103,39 @@ class Result:
     dist_final: Histogram = field(repr=False)
     dist_minimum: Histogram = field(repr=False)
     over_time: Course = field(repr=False)
+    median_final: float = math.nan
+    p5_final: float = math.nan
+    p95_final: float = math.nan
+    median_rounds_to_ruin: float | None = None
+    expected_edge: float | None = None
+    house: House | None = None
+    settings: dict[str, object] = field(default_factory=dict)
+    rules: dict[str, object] = field(default_factory=dict)
+    # No field, so that the fields stay plain data.
+    _workings: InitVar[Workings] = _NO_WORKINGS
+
+    def __post_init__(self, _workings: Workings) -> None:
+        vars(self)["_workings"] = _workings
 
     def as_dict(self) -> dict[str, Any]:
-        values = asdict(self)
-        if self.rolls is None:
-            del values["rolls"]
+        values: dict[str, Any] = _as_json(self)
+        for name in ("rolls", "house"):
+            if values[name] is None:
+                del values[name]
         return values
+
+    def samples_table(self) -> np.ndarray:
+        """A row for each sample, as a structured array: `pandas.DataFrame` takes it as it is."""
+        return np.concatenate(list(workings(self).samples.tables()))
+
+
+def workings(result: Result) -> Workings:
+    found: Workings = vars(result)["_workings"]
+    return found
 
 
 @dataclass(frozen=True)
-class Report:
+class Findings:
     """The results, and all that is needed to get them again."""
 
     game: str
@@ -79,13 +145,19 @@ class Report:
     bankroll: float
     seed: int
     results: list[Result]
+    tables: dict[str, dict[str, object]] = field(default_factory=dict)
 
     def as_dict(self) -> dict[str, Any]:
         """As the JSON report holds it."""
         return vars(self) | {"results": [result.as_dict() for result in self.results]}
 
-    def write(self, file: str | Path) -> None:
-        """As a .tsv, .csv, .json or .html file, by its extension."""
-        from thirtysix.sim.report import files  # which imports this module
 
-        files.write_report(self, Path(file))
+def _as_json(value: Any) -> Any:
+    if is_dataclass(value):
+        value = {name: held for name, held in vars(value).items() if not name.startswith("_")}
+    if isinstance(value, dict):
+        return {name: _as_json(held) for name, held in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_as_json, value))
+    # A user's setting may be infinite, which JSON cannot say.
+    return str(value) if isinstance(value, float) and not math.isfinite(value) else value

@@ -5,17 +5,17 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from thirtysix.sim import settings
 from thirtysix.sim.engine import WATCHED_SAMPLES, Engine, NeedsPython, PythonEngine, StoppedSample
 from thirtysix.sim.events import Event
-from thirtysix.sim.game import Game
 from thirtysix.sim.plan import Plan
-from thirtysix.sim.results import Result
-from thirtysix.sim.strategy import Strategy
+from thirtysix.sim.results import Result, Workings
+from thirtysix.sim.sweep import Variant
 from thirtysix.sim.tally import Tally
 from thirtysix.sim.visits import Column
 from thirtysix.sim.workers import Batches, can_fork, play_batch, play_here, play_on_cores
@@ -32,10 +32,20 @@ _OUT_OF_RANGE = (
 )
 
 
+@cache
+def _compiler() -> "type[Program] | str":
+    """Or why there is none. It is built on Numba's internals, which any release may move."""
+    try:
+        from thirtysix.sim.compiler.engine import Program  # Numba is slow to import
+    except Exception as error:
+        return f"the installed Numba cannot be used ({type(error).__name__}: {error})"
+    return Program
+
+
 class Runner:
-    def __init__(self, game: Game, strategy: Strategy, plan: Plan, cores: int) -> None:
-        self.strategy = strategy
-        self._game = game
+    def __init__(self, variant: Variant, cores: int) -> None:
+        self._game, self.strategy, plan, self._point = variant
+        self.plan = plan
         self._cores = cores
         self._program: Program | None = None
         self._rehearsal = replace(
@@ -50,10 +60,10 @@ class Runner:
 
     def compile(self) -> None:
         """After `rehearse`, whose results the compiled code must repeat."""
-        from thirtysix.sim.compiler.engine import Program  # Numba is slow to import
-
         try:
-            program = Program(self._game, self.strategy, self._rehearsal)
+            if isinstance(compiler := _compiler(), str):
+                raise NeedsPython(compiler)
+            program = compiler(self._game, self.strategy, self._rehearsal)
             if not np.array_equal(self._rehearse(program.engine(self._rehearsal)), self._rehearsed):
                 raise NeedsPython("compiled, it gives other results")
         except NeedsPython as reason:
@@ -68,23 +78,25 @@ class Runner:
         plan: Plan,
         on_progress: Callable[[float], None],
         on_event: Callable[[Event], None] | None = None,
+        house: int | None = None,
     ) -> Result:
         try:
-            return self._run(plan, on_progress, on_event)
+            return self._run(plan, on_progress, on_event, house)
         except StoppedSample as stopped:
             sample = range(stopped.sample, stopped.sample + 1)
         # If the strategy is at fault, this raises the error that says how.
         play_batch(self._watchful_engine(plan), plan, sample, lambda _: None)
         self._fall_back(_OUT_OF_RANGE)
-        return self._run(plan, on_progress, on_event)
+        return self._run(plan, on_progress, on_event, house)
 
     def _run(
         self,
         plan: Plan,
         on_progress: Callable[[float], None],
         on_event: Callable[[Event], None] | None,
+        house: int | None,
     ) -> Result:
-        tally = Tally(plan)
+        tally = Tally(plan, self._game)
         batches = self._batches(plan, on_progress, on_event)
         started = time.perf_counter()
         with closing(batches):
@@ -94,11 +106,14 @@ class Runner:
         return Result(
             strategy=self.strategy.name,
             label=self.strategy.label,
-            rolls=int(tally.total(Column.ROLLS)) if self._game.counts_rolls else None,
             stop_win=plan.stop_win,
             stop_loss=plan.stop_loss,
             engine="compiled" if self._program else "python",
             rounds_per_second=round(tally.total(Column.ROUNDS) / seconds),
+            house=tally.house(house) if house else None,
+            settings=settings.settings(self.strategy.instance),
+            rules=settings.settings(self._game.rules),
+            _workings=Workings(self._point, plan.money, tally.samples),
             **tally.statistics(),
         )
 

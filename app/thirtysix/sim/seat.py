@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 
-from thirtysix.sim.events import check_number, note, refuse
-from thirtysix.sim.money import MOST_UNITS, hundredths
+from thirtysix.sim.events import check_number, note, refuse, refuse_stake
+from thirtysix.sim.money import Money, minor_units
 
 MOST_ACTIONS = 10_000
 
 
 class Seat:
-    """All amounts are in hundredths. Nothing here is hidden from the player."""
+    """All amounts are in minor units. Nothing here is hidden from the player."""
 
-    def __init__(self, min_bet: int, max_bet: int) -> None:
+    def __init__(self, min_bet: int, max_bet: int, money: Money) -> None:
+        self.decimals = money.decimals
+        self.per_unit = money.per_unit
+        self.most_units = float(money.most)
         self.min_bet = min_bet
         self.max_bet = max_bet
         self.listener: Callable[[str], None] | None = None
@@ -25,6 +28,7 @@ class Seat:
         self.highest = bankroll
         self.initial_wagered = 0.0
         self.total_wagered = 0.0
+        self.expected_loss = 0.0  # on the bets made, where the game can work it out
         self.round = 0
         self.rolls = 0
         self.net = 0
@@ -47,19 +51,23 @@ class Seat:
         check_number(amount)
         if not self.betting:
             refuse("a bet of {} on {} comes after betting has closed", amount, name)
-        if not 0 <= amount <= MOST_UNITS:
-            refuse("a bet of {} on {} is not an amount from 0 to {}", amount, name, MOST_UNITS)
-        return hundredths(amount)
+        if not 0 <= amount <= self.most_units:
+            wrong = "a bet of {} on {} is not an amount from 0 to {:.15g}"
+            refuse(wrong, amount, name, self.most_units)
+        return minor_units(amount, self.per_unit)
 
     def check_limits(self, name: str, stake: int) -> None:
         if stake < self.min_bet:
-            refuse("{:money} on {} is below the min_bet of {:money}", stake, name, self.min_bet)
+            below = "{:money} on {} is below the min_bet of {:money}"
+            refuse_stake(self, below, stake, name, self.min_bet)
         if stake > self.max_bet:
-            refuse("{:money} on {} is above the max_bet of {:money}", stake, name, self.max_bet)
+            above = "{:money} on {} is above the max_bet of {:money}"
+            refuse_stake(self, above, stake, name, self.max_bet)
 
     def put_down(self, name: str, stake: int) -> None:
         if stake > self.cash:
-            refuse("{:money} on {} is more than the {:money} that it has", stake, name, self.cash)
+            short = "{:money} on {} is more than the {:money} that it has"
+            refuse_stake(self, short, stake, name, self.cash)
         self.cash -= stake
         note(self, "bet {:money} on {}", stake, name)
 

@@ -2,16 +2,21 @@
 
 import inspect
 import math
+import re
 import sys
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from types import MemberDescriptorType
-from typing import Literal, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
+
+import numpy as np
 
 from thirtysix.sim.errors import SimulationError, choose_from
+from thirtysix.sim.money import number_text
 
 _SWITCHES = {"true": True, "yes": True, "on": True, "1": True}
 _SWITCHES |= {"false": False, "no": False, "off": False, "0": False}
+_BETWEEN_ITEMS = re.compile(r"(?<=[\d.])\s*-")  # any other hyphen is a minus sign
 
 
 def pairs(texts: Iterable[str], noun: str) -> dict[str, str]:
@@ -51,12 +56,28 @@ def fields(instance: object) -> dict[str, object]:
 
 
 def settings(instance: object) -> dict[str, object]:
-    """The public fields that hold a number, a switch or a word."""
+    """The public fields that hold a number, a switch, a word or a list of numbers."""
     return {
         name: value
         for name, value in fields(instance).items()
-        if not name.startswith("_") and isinstance(value, int | float | str)
+        if not name.startswith("_") and (isinstance(value, int | float | str) or _is_list(value))
     }
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, list | tuple) and {int, float} >= set(map(type, value)) != set()
+
+
+def plain(value: Any) -> Any:
+    """A NumPy number as Python's own. Anything else is left as it is."""
+    return value.item() if isinstance(value, np.number | np.bool_) else value
+
+
+def value_text(value: object) -> str:
+    """As a user would write it after `=`."""
+    if isinstance(value, list | tuple):
+        return "-".join(map(value_text, value))
+    return number_text(value) if isinstance(value, float) else str(value)
 
 
 def choices(owner: type, name: str) -> tuple[object, ...]:
@@ -83,7 +104,9 @@ def read(given: Mapping[str, object], defaults: object, noun: str, of: str) -> d
 def _convert(text: str, owner: type, name: str, default: object) -> object:
     """The value that `text` spells, or a ValueError that says what it should be."""
     if allowed := {str(choice): choice for choice in choices(owner, name)}:
-        if text not in allowed:
+        if allowed.keys() == {"yes", "no"} and text.lower() in _SWITCHES:
+            return "yes" if _SWITCHES[text.lower()] else "no"
+        if (text := text if text in allowed else text.lower()) not in allowed:
             raise ValueError(f"one of {', '.join(allowed)}")
         return allowed[text]
     if isinstance(default, str):
@@ -92,7 +115,19 @@ def _convert(text: str, owner: type, name: str, default: object) -> object:
         if text.lower() not in _SWITCHES:
             raise ValueError("true or false")
         return _SWITCHES[text.lower()]
-    if isinstance(default, float) or annotations(owner).get(name) is float:
+    annotation = annotations(owner).get(name)
+    if not isinstance(default, list | tuple):
+        return _number(text, isinstance(default, float) or annotation is float, annotation)
+    is_float = float in (*map(type, default), *get_args(annotation))
+    try:
+        items = [_number(item, is_float, annotation) for item in _BETWEEN_ITEMS.split(text)]
+    except ValueError as wanted:
+        raise ValueError(f"a list such as 1-2-3, each item {wanted}") from None
+    return items if isinstance(default, list) else tuple(items)
+
+
+def _number(text: str, is_float: bool, annotation: object) -> float:
+    if is_float:
         with suppress(ValueError):
             if math.isfinite(number := float(text)):
                 return number
@@ -100,5 +135,5 @@ def _convert(text: str, owner: type, name: str, default: object) -> object:
     try:
         return int(text)
     except ValueError:
-        hint = "" if name in annotations(owner) else " (unless it is annotated as float)"
+        hint = "" if annotation else " (unless it is annotated as float)"
         raise ValueError(f"a whole number{hint}") from None

@@ -8,15 +8,19 @@ from pathlib import Path
 from typing import Literal
 
 from thirtysix.processes import usable_cores
-from thirtysix.sim import settings
 from thirtysix.sim.errors import SimulationError, choose_from
 from thirtysix.sim.events import Event
-from thirtysix.sim.games import open_game, tables_in
-from thirtysix.sim.money import MOST_UNITS, hundredths, money_text
-from thirtysix.sim.plan import Plan, check_amount, check_count
-from thirtysix.sim.results import Report
+from thirtysix.sim.games import tables_in
+from thirtysix.sim.house import MOST_VISITS
+from thirtysix.sim.money import HUNDREDTHS
+from thirtysix.sim.plan import Plan, check_count
+from thirtysix.sim.report.report import Report
+from thirtysix.sim.report.wording import too_few_samples
+from thirtysix.sim.results import Result
 from thirtysix.sim.runner import Runner, log
-from thirtysix.sim.strategy import load_strategy
+from thirtysix.sim.settings import plain, settings, value_text
+from thirtysix.sim.strategy import within_limits
+from thirtysix.sim.sweep import Variant, variants
 
 _ENGINES = ("compiled", "python")
 
@@ -33,6 +37,7 @@ def simulate(
     stop_win: float | None = None,
     stop_loss: float | None = None,
     stop_sd: float | None = None,
+    house: int | None = None,
     engine: Literal["compiled", "python"] = "compiled",
     cores: int | None = None,
     on_event: Callable[[Event], None] | None = None,
@@ -40,50 +45,76 @@ def simulate(
 ) -> Report:
     """Play each strategy on the same random streams. The arguments are the command's options.
 
-    A strategy is text as on the command line, a class, or an instance of one. `on_event` hears all
-    that happens, and so keeps the run in CPython. `on_progress` is told what is being done, and
-    the share of it that is finished. Notices go to the logger `thirtysix.sim`.
+    A strategy is text as on the command line, a class, or an instance of one. A rule with a list
+    of values is swept. `on_event` hears all that happens, and so keeps the run in CPython.
+    `on_progress` is told what is being done, and the share of it that is finished. Notices go to
+    the logger `thirtysix.sim`.
 
     Raises SimulationError, or its subclass StrategyError, with a message meant for the user.
     """
+    stop_sd, house = plain(stop_sd), plain(house)
     seed = secrets.randbelow(10**9) if seed is None else seed
-    plan = Plan(samples, rounds, bankroll, seed, stop_win, stop_loss)
-    cores = usable_cores() if cores is None else cores
+    cores = usable_cores() if cores is None else plain(cores)
+    new_plan = partial(Plan, *map(plain, (samples, rounds, bankroll, seed, stop_win, stop_loss)))
     check_count("cores", cores, 1, 1024)
     if stop_sd is not None:
-        check_amount("stop-sd", stop_sd, most=1000)
+        HUNDREDTHS.check("stop-sd", stop_sd, most=1000)
+    if house is not None:
+        check_count("house", house, 1, MOST_VISITS)
     if engine not in _ENGINES:
         raise SimulationError(f"there is no engine {engine!r}{choose_from(engine, _ENGINES)}")
-    opened = open_game(game, rules or {}, tables_in(tables))
-    if not strategies:
-        raise SimulationError(f"name a strategy{choose_from('', opened.strategies)}")
-    runners = [Runner(opened, load_strategy(opened, given), plan, cores) for given in strategies]
+    wanted = variants(game, strategies, rules or {}, tables_in(tables), new_plan)
+    runners = [Runner(_seated(variant), cores) for variant in wanted]
     # Whoever follows the events wants those that lead up to a mistake, and a rehearsal has none.
     if on_event is None or stop_sd is not None:
         for runner in runners:
             runner.rehearse()
-    if (least := opened.new_dealer().least_to_play) > hundredths(bankroll):
-        log.warning("no round can be played with a bankroll below %s", money_text(least))
+    for opened, plan in {variant.game: variant.plan for variant in wanted}.items():
+        if (least := opened.new_dealer().least_to_play) > plan.start:
+            log.warning("no round can be played with a bankroll below %s", plan.money.text(least))
 
     tell = on_progress or (lambda doing, share: None)
     results = []
-    for runner in runners:
-        name, own_plan = runner.strategy.name, plan
+    while runners:
+        runner = runners.pop(0)  # so that a sweep holds one compiled image at a time
+        name, plan = runner.strategy.name, runner.plan
         if engine == "compiled" and on_event is None:
             tell(f"compiling {name}", 0)
             runner.compile()
         if stop_sd is not None:
             free = replace(plan, stop_win=None, stop_loss=None)
             deviation = runner.run(free, partial(tell, f"{name}, without stops")).sdv_final
-            own_plan = _with_stops(plan, stop_sd * deviation, name)
-        results.append(runner.run(own_plan, partial(tell, name), on_event))
-    rules = settings.settings(opened.rules)
-    return Report(game, rules, samples, rounds, float(bankroll), seed, results)
+            plan = _with_stops(plan, stop_sd * deviation, name)
+        results.append(runner.run(plan, partial(tell, name), on_event, house))
+    if warning := too_few_samples(results):
+        log.warning("%s", warning)
+    own_tables = {name: table for v in wanted for name, table in v.game.own_tables().items()}
+    plan = wanted[0].plan
+    how_much = (plan.samples, plan.rounds, float(plan.bankroll))
+    return Report(game, _all_rules(results), *how_much, plan.seed, results, own_tables)
+
+
+def _seated(variant: Variant) -> Variant:
+    strategy = within_limits(variant.game, variant.strategy)
+    if strategy is not variant.strategy:
+        default, unit = (settings(s.instance)["unit"] for s in (variant.strategy, strategy))
+        notice = "%s bets the table's minimum, %s, since its default unit of %s is not allowed"
+        log.warning(notice, strategy.name, value_text(unit), value_text(default))
+    return variant._replace(strategy=strategy)
+
+
+def _all_rules(results: list[Result]) -> dict[str, object]:
+    """A rule that differs between the results is written as a sweep is."""
+    rules: dict[str, object] = {}
+    for name, first in results[0].rules.items():
+        values = dict.fromkeys(result.rules[name] for result in results)
+        rules[name] = first if len(values) == 1 else "/".join(map(value_text, values))
+    return rules
 
 
 def _with_stops(plan: Plan, distance: float, name: str) -> Plan:
     """The nearer stop applies, where one was also given."""
-    distance = min(round(distance, 2), MOST_UNITS)
+    distance = min(round(distance, plan.money.decimals), plan.money.most)
     if distance == 0:
         log.warning("%s ends every sample alike, so stop-sd sets no stop for it", name)
         return plan

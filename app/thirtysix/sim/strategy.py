@@ -5,14 +5,12 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 from thirtysix.sim import settings
 from thirtysix.sim.errors import SimulationError, StrategyError, choose_from, describe
 from thirtysix.sim.game import Game
-from thirtysix.sim.money import LARGEST_BET
-from thirtysix.sim.plan import check_amount
 from thirtysix.sim.player import HOOKS
 from thirtysix.sim.strategy_file import class_in_file
 
@@ -24,6 +22,7 @@ class Strategy:
     name: str
     label: str
     instance: object  # never played itself: each visit starts from a copy
+    has_default_unit: bool  # a built-in's, which the user has not set
 
 
 def load_strategy(game: Game, given: object) -> Strategy:
@@ -31,23 +30,46 @@ def load_strategy(game: Game, given: object) -> Strategy:
     if not isinstance(given, str):
         name = (given if isinstance(given, type) else type(given)).__name__
         return _prepare(name, given, {})
-    name = given.strip()
-    if found := _IN_FILE.fullmatch(name):
-        written = found["settings"] or ""
-        owner = class_in_file(found["file"], (found["name"] or "").strip())
-    else:
-        head, _, written = name.partition(",")
-        owner = _built_in(game, head.strip())
-    texts = [text for text in written.split(",") if text.strip()]
-    strategy = _prepare(name, owner, settings.pairs(texts, f"setting of {name}"))
-    if not found:
-        _check_built_in(strategy)
+    head, texts = split(given)
+    strategy = _prepare(given.strip(), _class_of(game, head), texts)
+    if head in game.strategies:
+        _check_built_in(game, strategy)
     return strategy
 
 
-def label_of(owner: type) -> str:
-    """The first paragraph of the class's own docstring."""
-    text = vars(owner).get("__doc__") or ""
+def split(text: str) -> tuple[str, dict[str, str]]:
+    """What names the class, and the settings after it."""
+    text = text.strip()
+    if found := _IN_FILE.fullmatch(text):
+        written = found["settings"]
+        head = text if written is None else text[: found.start("settings") - 1]
+    else:
+        head, _, written = text.partition(",")
+    texts = [part for part in (written or "").split(",") if part.strip()]
+    return head.strip(), settings.pairs(texts, f"setting of {text}")
+
+
+def _class_of(game: Game, head: str) -> type:
+    if found := _IN_FILE.fullmatch(head):
+        return class_in_file(found["file"], (found["name"] or "").strip())
+    return _built_in(game, head)
+
+
+def within_limits(game: Game, strategy: Strategy) -> Strategy:
+    """Where the table does not take a built-in's default unit, it bets the minimum instead."""
+    if strategy.has_default_unit:
+        least, most = game.limits_for(strategy.instance)
+        if not least <= vars(strategy.instance)["unit"] <= most:
+            instance = deepcopy(strategy.instance)
+            vars(instance)["unit"] = float(least)
+            return replace(strategy, instance=instance)
+    return strategy
+
+
+def label_of(instance: object) -> str:
+    """The first paragraph of its own docstring, or of its class's own."""
+    owner = type(instance)
+    text = getattr(instance, "__dict__", {}).get("__doc__") or vars(owner).get("__doc__") or ""
     if text.startswith(f"{owner.__name__}("):  # a dataclass writes one for itself
         return ""
     return " ".join(inspect.cleandoc(text).split("\n\n")[0].split())
@@ -60,10 +82,10 @@ def _built_in(game: Game, name: str) -> type:
     return game.strategies[name]
 
 
-def _check_built_in(strategy: Strategy) -> None:
+def _check_built_in(game: Game, strategy: Strategy) -> None:
     for name, value in settings.settings(strategy.instance).items():
-        if name == "unit":
-            check_amount(f"the setting unit of {strategy.name}", value, LARGEST_BET)
+        if name == "unit" and not strategy.has_default_unit:
+            game.money.check(f"the setting unit of {strategy.name}", value, game.money.largest_bet)
         elif isinstance(value, int | float) and value < 0:
             raise SimulationError(f"the setting {name} of {strategy.name} cannot be negative")
 
@@ -76,7 +98,20 @@ def _prepare(name: str, given: object, texts: Mapping[str, str]) -> Strategy:
     except Exception as error:
         raise StrategyError(f"{name} cannot be set up: {describe(error)}") from error
     _check_hooks(name, instance)
-    return Strategy(name, label_of(type(instance)), instance)
+    return Strategy(name, label_of(instance), instance, _has_default_unit(given, instance, texts))
+
+
+def _has_default_unit(given: object, instance: object, texts: Mapping[str, str]) -> bool:
+    """Also true of a user's class that inherits its unit from a built-in."""
+    if "unit" in texts or (
+        not isinstance(given, type) and "unit" in getattr(given, "__dict__", ())
+    ):
+        return False
+    for owner in type(instance).__mro__:
+        if "unit" in vars(owner):
+            is_ours = owner.__module__.startswith("thirtysix.sim.games.")
+            return is_ours and vars(instance)["unit"] == vars(owner)["unit"]
+    return False
 
 
 def _instantiate(name: str, given: object, texts: Mapping[str, str]) -> object:
@@ -89,6 +124,7 @@ def _instantiate(name: str, given: object, texts: Mapping[str, str]) -> object:
     annotations = settings.annotations(type(instance))
     # Defaults move from the class to the instance, so that visits do not share a list.
     for field, value in deepcopy(settings.fields(instance) | values).items():
+        value = settings.plain(value)
         if annotations.get(field) is float and type(value) is int:
             value = float(value)
         with suppress(AttributeError):  # a constant of a class with slots

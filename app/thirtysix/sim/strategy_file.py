@@ -1,6 +1,5 @@
 """Finding a strategy's class in a user's file."""
 
-import codecs
 import linecache
 import sys
 from hashlib import blake2b
@@ -8,6 +7,8 @@ from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
+
+import webencodings
 
 from thirtysix.sim.errors import StrategyError, choose_from, describe
 
@@ -47,12 +48,14 @@ def _run(path: Path) -> ModuleType:
     return module
 
 
-def _read(path: Path) -> bytes | str:
+def _read(path: Path) -> bytes:
+    """Windows PowerShell writes UTF-16, which Python cannot compile.
+
+    Bytes that are not UTF-8 pass through, so that Python can heed a `coding` line.
+    """
     try:
-        source = path.read_bytes()
-        # Windows PowerShell writes UTF-16. Python itself reads any other encoding, or says why not.
-        is_utf16 = source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        return source.decode("utf-16") if is_utf16 else source
+        text: str = webencodings.decode(path.read_bytes(), "utf-8", "surrogateescape")[0]
+        return text.encode(errors="surrogateescape")
     except OSError as error:
         raise StrategyError(f"cannot read {path}: {error.strerror}") from error
     except UnicodeError as error:

@@ -16,15 +16,15 @@ class Table:
     @property
     def bankroll(self) -> float:
         """The money in hand, without the stakes on the table."""
-        return self._seat.cash / 100
+        return self._seat.cash / self._seat.per_unit
 
     @property
     def min_bet(self) -> float:
-        return self._seat.min_bet / 100
+        return self._seat.min_bet / self._seat.per_unit
 
     @property
     def max_bet(self) -> float:
-        return self._seat.max_bet / 100
+        return self._seat.max_bet / self._seat.per_unit
 
     @property
     def round(self) -> int:
@@ -34,14 +34,14 @@ class Table:
     @property
     def net(self) -> float:
         """What the last finished round won: below zero for a loss."""
-        return self._seat.net / 100
+        return self._seat.net / self._seat.per_unit
 
     def affordable(self, amount: float) -> float:
         """`amount`; or all the money in hand, if that is less; or 0, if that is below min_bet."""
         seat = self._seat
-        if amount <= seat.cash / 100:
+        if amount <= seat.cash / seat.per_unit:
             return amount
-        return seat.cash / 100 if seat.cash >= seat.min_bet else 0.0
+        return seat.cash / seat.per_unit if seat.cash >= seat.min_bet else 0.0
 
     def leave(self) -> None:
         """End the visit after this round."""

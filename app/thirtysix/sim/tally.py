@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 
 from thirtysix.sim.errors import SimulationError
-from thirtysix.sim.money import hundredths
+from thirtysix.sim.game import Game
+from thirtysix.sim.house import house_side
 from thirtysix.sim.plan import Plan
-from thirtysix.sim.results import Course, Histogram
+from thirtysix.sim.results import Course, Histogram, House
+from thirtysix.sim.samples import Samples
 from thirtysix.sim.visits import ROW, Column
 from thirtysix.sim.workers import Played
 
@@ -18,13 +20,14 @@ _BLOCK = 65_536
 
 
 class Tally:
-    """Keeps two numbers a sample, for the histograms. The rest are running sums."""
+    """Running sums, and the samples themselves for what sums cannot give."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, game: Game) -> None:
+        self.samples = Samples(plan.money.per_unit, game.counts_rolls)
         self._plan = plan
+        self._game = game
         try:
-            self._finals = np.empty(plan.samples, dtype=np.int64)
-            self._lows = np.empty(plan.samples, dtype=np.int64)
+            self._scratch = np.empty(plan.samples, dtype=np.int64)  # for one column at a time
         except MemoryError:
             raise SimulationError(f"{plan.samples:,} samples do not fit in memory") from None
         self._sums = np.zeros(ROW)
@@ -32,9 +35,7 @@ class Tally:
         self._paths: list[np.ndarray] = []
 
     def add(self, played: Played) -> None:
-        place = slice(played.samples.start, played.samples.stop)
-        self._finals[place] = played.rows[:, Column.FINAL]
-        self._lows[place] = played.rows[:, Column.LOWEST]
+        self.samples.add(played.rows)
         self._sums += played.rows.sum(axis=0)
         self._highest = max(self._highest, float(played.rows[:, Column.HIGHEST].max()))
         if len(played.paths):
@@ -45,34 +46,67 @@ class Tally:
 
     def statistics(self) -> dict[str, Any]:
         """The fields of a Result that come from the samples."""
-        samples, start = self._plan.samples, hundredths(self._plan.bankroll)
-        finals, lows = self._finals, self._lows
+        samples, unit = self._plan.samples, self._plan.money.per_unit
+        wagered = self.total(Column.INITIAL_WAGERED)
+        is_known = self._game.knows_its_edge and wagered > 0
+        return {
+            "samples": samples,
+            "rounds": int(self.total(Column.ROUNDS)),
+            "rolls": int(self.total(Column.ROLLS)) if self._game.counts_rolls else None,
+            **self._of_finals(),
+            **self._of_lows(),
+            "avg_maximum": self.total(Column.HIGHEST) / samples / unit,
+            "max_maximum": self._highest / unit,
+            "ruin": self.total(Column.BROKE) / samples,
+            "median_rounds_to_ruin": self._rounds_to_ruin(),
+            "expected_edge": self.total(Column.EXPECTED_LOSS) / wagered if is_known else None,
+            "initial_wagered": wagered / unit,
+            "total_wagered": self.total(Column.TOTAL_WAGERED) / unit,
+            "over_time": self._course(),
+        }
+
+    def house(self, visits: int) -> House:
+        plan = self._plan
+        won, peak = (self.samples.read(c) - plan.start for c in (Column.FINAL, Column.HIGHEST))
+        return house_side(won, peak, visits, plan.seed, plan.money.per_unit)
+
+    def _of_finals(self) -> dict[str, Any]:
+        samples, start, unit = self._plan.samples, self._plan.start, self._plan.money.per_unit
+        finals = self.samples.read(Column.FINAL, self._scratch)
         mean = self.total(Column.FINAL) / samples
         squares = sum(float(np.square(block - mean).sum()) for block in _blocks(finals))
         edge, error = self._house_edge(
             sum(float((start - b).sum(dtype=float)) for b in _blocks(finals))
         )
+        p5, median, p95 = np.percentile(finals, (5, 50, 95), overwrite_input=True).round(2).tolist()
         return {
-            "samples": samples,
-            "rounds": int(self.total(Column.ROUNDS)),
-            "avg_final": mean / 100,
-            "sdv_final": math.sqrt(squares / max(samples - 1, 1)) / 100,
-            "min_final": int(finals.min()) / 100,
-            "max_final": int(finals.max()) / 100,
-            "avg_minimum": self.total(Column.LOWEST) / samples / 100,
-            "min_minimum": int(lows.min()) / 100,
-            "avg_maximum": self.total(Column.HIGHEST) / samples / 100,
-            "max_maximum": self._highest / 100,
-            "ruin": self.total(Column.BROKE) / samples,
+            "avg_final": mean / unit,
+            "sdv_final": math.sqrt(squares / max(samples - 1, 1)) / unit,
+            "min_final": int(finals.min()) / unit,
+            "max_final": int(finals.max()) / unit,
+            "median_final": median / unit,
+            "p5_final": p5 / unit,
+            "p95_final": p95 / unit,
             "ahead": int(np.count_nonzero(finals > start)) / samples,
             "house_edge": edge,
             "house_edge_se": error,
-            "initial_wagered": self.total(Column.INITIAL_WAGERED) / 100,
-            "total_wagered": self.total(Column.TOTAL_WAGERED) / 100,
-            "dist_final": histogram(finals),
-            "dist_minimum": histogram(lows),
-            "over_time": self._course(),
+            "dist_final": histogram(finals, unit),
         }
+
+    def _of_lows(self) -> dict[str, Any]:
+        lows, unit = self.samples.read(Column.LOWEST, self._scratch), self._plan.money.per_unit
+        return {
+            "avg_minimum": self.total(Column.LOWEST) / self._plan.samples / unit,
+            "min_minimum": int(lows.min()) / unit,
+            "dist_minimum": histogram(lows, unit),
+        }
+
+    def _rounds_to_ruin(self) -> float | None:
+        if not self.total(Column.BROKE):
+            return None
+        broke = self.samples.read(Column.BROKE, self._scratch) > 0
+        rounds = self.samples.read(Column.ROUNDS, self._scratch)[broke]
+        return float(np.median(rounds, overwrite_input=True))
 
     def _house_edge(self, loss: float) -> tuple[float | None, float | None]:
         """A ratio of two sums, so its error comes from the residuals: loss less edge times bet."""
@@ -88,15 +122,15 @@ class Tally:
         return edge, math.sqrt(max(residuals, 0)) / wagered
 
     def _course(self) -> Course:
-        paths = np.concatenate(self._paths) / 100
-        bands = np.percentile(paths, (5, 25, 50, 75, 95), axis=0).round(2).tolist()
-        return Course(
-            len(paths), self._plan.checkpoints, paths.mean(axis=0).round(4).tolist(), *bands
-        )
+        money = self._plan.money
+        paths = np.concatenate(self._paths) / money.per_unit
+        bands = np.percentile(paths, (5, 25, 50, 75, 95), axis=0).round(money.decimals).tolist()
+        mean = paths.mean(axis=0).round(money.decimals + 2).tolist()
+        return Course(len(paths), self._plan.checkpoints, mean, *bands)
 
 
-def histogram(amounts: np.ndarray) -> Histogram:
-    """Of amounts in hundredths.
+def histogram(amounts: np.ndarray, per_unit: int) -> Histogram:
+    """Of amounts in minor units.
 
     Bankrolls often move in steps, of 20 say. A bin is a whole number of steps wide, or some bins
     would hold more possible values than others, and the picture would look like a comb.
@@ -109,7 +143,8 @@ def histogram(amounts: np.ndarray) -> Histogram:
     for block in _blocks(amounts):
         counts += np.bincount((block - least) // width, minlength=bins)
     start = least - step / 2  # so that a bar stands over its values, not beside them
-    return Histogram([(start + width * edge) / 100 for edge in range(bins + 1)], counts.tolist())
+    edges = [(start + width * edge) / per_unit for edge in range(bins + 1)]
+    return Histogram(edges, counts.tolist())
 
 
 def _blocks(amounts: np.ndarray) -> Iterator[np.ndarray]:

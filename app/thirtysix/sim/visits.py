@@ -4,7 +4,6 @@ from enum import IntEnum
 
 from thirtysix.sim.dealer import Dealer
 from thirtysix.sim.events import note
-from thirtysix.sim.money import hundredths
 from thirtysix.sim.plan import CHARTED_SAMPLES, Plan
 from thirtysix.sim.player import END_ROUND, Player
 from thirtysix.sim.seat import Seat
@@ -12,7 +11,7 @@ from thirtysix.sim.stream import mix, wrap
 
 
 class Column(IntEnum):
-    """The row that a visit leaves behind. Amounts are in hundredths."""
+    """The row that a visit leaves behind. Amounts are in minor units."""
 
     FINAL = 0
     LOWEST = 1
@@ -25,6 +24,7 @@ class Column(IntEnum):
     LOSS_BY_LOSS = 8
     LOSS_BY_BET = 9
     BET_BY_BET = 10
+    EXPECTED_LOSS = 11
 
 
 ROW = len(Column)
@@ -69,7 +69,7 @@ class Visits:
         self.player = player
         self.seed = wrap(plan.seed)
         self.rounds = plan.rounds
-        self.bankroll = hundredths(plan.bankroll)
+        self.bankroll = plan.start
         self.floor = max(plan.floor, dealer.least_to_play - 1)
         self.ceiling = plan.ceiling
         self.checkpoints = plan.checkpoints
@@ -151,6 +151,7 @@ class Visits:
             spread.loss_by_loss,
             spread.loss_by_bet,
             spread.bet_by_bet,
+            seat.expected_loss,
         )
         for column in range(ROW):
             self.rows[visit * ROW + column] = row[column]

@@ -80,6 +80,15 @@ def test_a_setting_or_a_rule_takes_effect_without_compiling(mine, compilations):
     assert compilations == []
 
 
+def test_a_sweep_of_ten_values_compiles_once(mine, compilations):
+    play(mine())
+    compilations.clear()
+    sweep = f"{mine(step=3)},unit={'/'.join(map(str, range(1, 11)))}"
+    results = simulate("roulette", sweep, samples=1, rounds=5).results
+    assert [result.engine for result in results] == ["compiled"] * 10
+    assert (compilations.count("_call_hook"), compilations.count("advance")) == (1, 0)
+
+
 def test_code_comes_back_from_disk_and_a_damaged_file_is_replaced(
     mine, compilations, compile_cache, monkeypatch
 ):

@@ -2,6 +2,8 @@
 
 import math
 import random
+import subprocess
+import sys
 from dataclasses import replace
 from types import ModuleType
 
@@ -31,6 +33,52 @@ def run(strategy, game="roulette", **options):
 def test_every_built_in_compiles_and_can_play_until_it_is_broke(game, strategy):
     rules = {"roulette": {"table": "prison"}, "blackjack": {"decks": 1}}.get(game, {})
     assert run(strategy, game, bankroll=123.45, rules=rules | {"min_bet": 2}) == "compiled"
+
+
+class EveryNewBet:
+    def in_round(self, table):
+        on = (4, 5, 6, 8, 9, 10)[table.shooter % 6]
+        for name in ("buy", "lay", "put"):
+            table.bet(name, 1.01, on)
+        table.bet("put-odds", 1, on)
+        table.bet("horn", 1.01)
+        table.bet("world", 1.01)
+        table.bet("hop", 1, on=10 * table.dice[0] + table.dice[1])
+        if table.total == 9:
+            table.take_down("buy", on)
+
+
+@pytest.mark.parametrize(
+    ("game", "strategy", "rules"),
+    [
+        ("craps", "lay,on=6,unit=3.33", {"commission": "upfront"}),
+        ("craps", EveryNewBet, {"commission": "upfront"}),
+        ("craps", EveryNewBet, {}),
+        ("blackjack", "pitch", {"decks": 2, "surrender": "late", "resplit_aces": "yes"}),
+        ("blackjack", "hi-lo", {"decks": 1, "penetration": 0.99, "double": "10-11"}),
+        ("blackjack", "basic", {"penetration": 0, "double_after_split": False, "soft17": "hit"}),
+    ],
+)
+def test_the_optional_bets_and_rules_compile(game, strategy, rules):
+    assert run(strategy, game, rules=rules, bankroll=10**4) == "compiled"
+
+
+def test_where_numbas_internals_have_moved_cpython_runs():
+    code = """
+import numba.core.untyped_passes, numba.core.lowering
+del numba.core.lowering.Lower
+from thirtysix.sim import simulate
+print(*(r.engine for r in simulate("craps", "pass", "field", samples=1).results))
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert done.stdout == "python python\n"
+    assert "the installed Numba cannot be used (AttributeError" in done.stderr
+
+
+def test_where_numba_fails_on_the_game_itself_cpython_runs(monkeypatch, caplog):
+    monkeypatch.setattr("thirtysix.sim.compiler.engine.Program._image", None)
+    assert run("passenger57") == "python"
+    assert "runs in CPython" in caplog.text
 
 
 def capped(amount, floor=1):

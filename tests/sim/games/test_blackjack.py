@@ -1,5 +1,6 @@
 """A script gives the player's two cards, the dealer's open card, the hole card, then the draws."""
 
+from functools import cache
 from types import SimpleNamespace
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from tests.sim.script import Does, cards, play
 from thirtysix.sim import BasicStrategy, simulate
 from thirtysix.sim.errors import BrokenRule
+from thirtysix.sim.games.blackjack.strategies import Pitch
 
 
 def moves(text, bet=10):
@@ -72,6 +74,65 @@ def test_a_move_that_breaks_a_rule_is_named(steps, script, message):
         play("blackjack", steps, cards(script))
 
 
+@pytest.mark.parametrize(
+    ("rules", "script", "played", "net", "total"),
+    [
+        ({"surrender": "late"}, "T 6  T 5", "surrender", -5, 10),  # and the dealer draws no more
+        ({"surrender": "late"}, "T 6  T A", "", -10, 10),  # too late against a natural
+        ({"double": "9-11"}, "5 4  T 7  T", "double", 20, 20),
+        ({"double": "10-11"}, "6 4  T 7  T", "double", 20, 20),
+        ({"resplit_aces": "yes"}, "A A  T 7  A K 9 5", "split split", 10, 30),
+        ({"resplit_aces": "yes"}, "A A  T 7  A K", "split stand", 0, 20),
+        ({"resplit_aces": "yes"}, "A A  T 7  A A A K K K", "split split split", 20, 40),
+    ],
+)
+def test_an_optional_rule_pays_by_the_book(rules, script, played, net, total):
+    visit = play("blackjack", moves(played), cards(script), **rules)
+    assert (visit.net, visit.initial, visit.total) == (net, 10, total)
+
+
+@pytest.mark.parametrize(
+    ("rules", "script", "played", "message"),
+    [
+        ({}, "T 6  T 5", "surrender", "unless the rule surrender is late"),
+        ({"surrender": "late"}, "T 2  T 5  4", "hit surrender", "only as its first move"),
+        ({"surrender": "late"}, "8 8  T 5  7", "split surrender", "only as its first move"),
+        ({"double": "9-11"}, "5 3  T 5", "double", "no double on 8"),
+        ({"double": "9-11"}, "A 8  T 5", "double", "no double on 19"),
+        ({"double": "10-11"}, "5 4  T 5", "double", "no double on 9"),
+        ({"double_after_split": "no"}, "8 8  T 5  3", "split double", "on 11 after a split"),
+        ({"resplit_aces": "yes"}, "A A  T 5  A", "split hit", "a split ace gets one card"),
+        ({"resplit_aces": "yes"}, "A A  T 5  A", "split double", "no double on 12 after a split"),
+    ],
+)
+def test_a_move_that_the_tables_rules_forbid_is_named(rules, script, played, message):
+    with pytest.raises(BrokenRule, match=message):
+        play("blackjack", moves(played), cards(script), **rules)
+
+
+@pytest.mark.parametrize(
+    ("rules", "dealt"), [({}, 286), ({"penetration": 0.5}, 156), ({"penetration": 0}, 0)]
+)
+def test_the_shoe_is_shuffled_after_the_round_that_passes_the_cut_card(rules, dealt):
+    events, shoes = [], []
+    simulate(
+        "blackjack",
+        "mimic",
+        rules=rules,
+        samples=1,
+        rounds=150,
+        on_event=events.append,
+        bankroll=10**4,
+    )
+    for event in events:
+        if event.text == "shuffle":
+            shoes.append([])
+        elif event.text.startswith(("card", "dealer shows", "dealer turns", "dealer draws")):
+            shoes[-1].append(event.round)
+    assert len(shoes) > 2
+    assert all(shoe.index(shoe[-1]) <= dealt < len(shoe) for shoe in shoes[:-1])
+
+
 def test_the_hole_card_is_counted_only_once_it_is_turned():
     seen = []
 
@@ -108,7 +169,8 @@ AGAINST_HIT_SOFT_17 = {
 }
 
 
-def chart_row(strategy, kind, number, hits_soft_17=False):
+def chart_row(strategy, kind, number, hits_soft_17=False, **shown):
+    usual = {"can_double": True, "can_surrender": False, "double_after_split": True, "decks": 6}
     made = []
     for dealer_card in range(2, 12):
         strategy.in_round(
@@ -117,13 +179,14 @@ def chart_row(strategy, kind, number, hits_soft_17=False):
                 soft=kind == "soft",
                 pair=number if kind == "pair" else 0,
                 can_split=kind == "pair",
-                can_double=True,
                 dealer_card=dealer_card,
                 dealer_hits_soft_17=hits_soft_17,
                 hit=lambda: made.append("H"),
                 stand=lambda: made.append("S"),
                 double=lambda: made.append("D"),
                 split=lambda: made.append("P"),
+                surrender=lambda: made.append("R"),
+                **usual | shown,
             )
         )
     return "".join(made)
@@ -135,6 +198,70 @@ def test_basic_plays_the_chart(kind):
         assert chart_row(BasicStrategy(), kind, number) == row
         bolder = AGAINST_HIT_SOFT_17.get((kind, number), row)
         assert chart_row(BasicStrategy(), kind, number, hits_soft_17=True) == bolder
+
+
+# The rows that differ from CHART, as in Hugues Hoppe's blackjack notebook. R is surrender.
+WITH_SURRENDER = {("hard", 15): "SSSSSHHHRH", ("hard", 16): "SSSSSHHRRR"}
+WITH_SURRENDER_AGAINST_HIT_SOFT_17 = AGAINST_HIT_SOFT_17 | {
+    ("hard", 15): "SSSSSHHHRR",
+    ("hard", 16): "SSSSSHHRRR",
+    ("hard", 17): "SSSSSSSSSR",
+    ("pair", 8): "PPPPPPPPPR",
+}
+ONE_DECK_WITH_SURRENDER = {
+    ("hard", 8): "HHHDDHHHHH",
+    ("hard", 9): "DDDDDHHHHH",
+    ("hard", 11): "DDDDDDDDDD",
+    ("hard", 16): "SSSSSHHHRR",
+    ("soft", 13): "HHDDDHHHHH",
+    ("soft", 14): "HHDDDHHHHH",
+    ("soft", 17): "DDDDDHHHHH",
+    ("soft", 18): "SDDDDSSHHS",
+    ("soft", 19): "SSSSDSSSSS",
+    ("pair", 3): "PPPPPPPHHH",
+    ("pair", 4): "HHPPPHHHHH",
+    ("pair", 6): "PPPPPPHHHH",
+    ("pair", 7): "PPPPPPPHRH",
+}
+ONE_DECK_WITH_SURRENDER_AGAINST_HIT_SOFT_17 = ONE_DECK_WITH_SURRENDER | {
+    ("hard", 15): "SSSSSHHHHR",
+    ("hard", 17): "SSSSSSSSSR",
+    ("soft", 18): "SDDDDSSHHH",
+    ("pair", 7): "PPPPPPPHRR",
+    ("pair", 9): "PPPPPSPPSP",
+}
+NO_DOUBLE_AFTER_SPLIT = {
+    ("pair", 2): "HHPPPPHHHH",
+    ("pair", 3): "HHPPPPHHHH",
+    ("pair", 4): "HHHHHHHHHH",
+    ("pair", 6): "HPPPPHHHHH",
+}
+LATE = {"can_surrender": True}
+
+
+@pytest.mark.parametrize(
+    ("strategy", "shown", "changes"),
+    [
+        (BasicStrategy, LATE, WITH_SURRENDER),
+        (BasicStrategy, LATE | {"hits_soft_17": True}, WITH_SURRENDER_AGAINST_HIT_SOFT_17),
+        (BasicStrategy, {"double_after_split": False}, NO_DOUBLE_AFTER_SPLIT),
+        (Pitch, LATE, WITH_SURRENDER),
+        (Pitch, LATE | {"decks": 1}, ONE_DECK_WITH_SURRENDER),
+        (
+            Pitch,
+            LATE | {"decks": 1, "hits_soft_17": True},
+            ONE_DECK_WITH_SURRENDER_AGAINST_HIT_SOFT_17,
+        ),
+    ],
+)
+def test_the_chart_follows_the_rules(strategy, shown, changes):
+    usual = {(kind, number): row for kind in CHART for number, row in CHART[kind].items()}
+    assert {hand: chart_row(strategy(), *hand, **shown) for hand in usual} == usual | changes
+
+
+def test_where_it_may_not_double_basic_hits_but_stands_on_soft_18():
+    assert chart_row(BasicStrategy(), "soft", 17, can_double=False) == "HHHHHHHHHH"
+    assert chart_row(BasicStrategy(), "soft", 18, can_double=False) == "SSSSSSSHHH"
 
 
 def test_basic_has_settings_for_the_small_soft_hands():
@@ -165,6 +292,33 @@ def test_the_price_of_a_natural_moves_the_edge_as_published():
     usual, _ = edge()
     assert edge(natural="6:5")[0] - usual == pytest.approx(1.36, abs=4 * 0.3 * 0.0104)
     assert edge(natural="2:1")[0] - usual == pytest.approx(-2.27, abs=4 * 0.5 * 0.0104)
+
+
+@pytest.mark.parametrize(
+    ("rule", "published"),
+    [
+        ({"surrender": "none"}, 0.088),
+        ({"double": "9-11"}, 0.106),
+        ({"double": "10-11"}, 0.201),
+        ({"double_after_split": "no"}, 0.144),
+        ({"resplit_aces": "yes"}, -0.068),
+    ],
+)
+def test_a_rule_moves_the_edge_as_published(rule, published):
+    """The Wizard of Odds' figures for six decks, as quoted in Hugues Hoppe's notebook."""
+    # With a shuffle after every round both runs meet the same hands, and so differ by little luck.
+    change = (losses(**rule) - losses()) * 100
+    error = change.std() / len(change) ** 0.5
+    assert abs(change.mean() - published) < 4 * error < abs(published)
+
+
+@cache
+def losses(**rule):
+    """Of each sample, over its initial bets."""
+    rules = {"soft17": "hit", "surrender": "late", "penetration": 0} | rule
+    plan = {"samples": 400, "rounds": 5000, "bankroll": 10**6, "seed": 36}
+    table = simulate("blackjack", "basic", rules=rules, **plan).results[0].samples_table()
+    return (10**6 - table["final"]) / table["initial_wagered"]
 
 
 def test_counting_beats_the_house():

@@ -105,12 +105,63 @@ def test_a_hardway_wins_only_on_its_doubles(number, wins):
         ("three", {}, {3: 15}),
         ("eleven", {}, {11: 15}),
         ("twelve", {}, {12: 30}),
+        ("horn", {}, {2: (30 - 3) / 4, 3: (15 - 3) / 4, 11: (15 - 3) / 4, 12: (30 - 3) / 4}),
+        ("world", {}, {2: 26 / 5, 3: 11 / 5, 7: 0, 11: 11 / 5, 12: 26 / 5}),
     ],
 )
 def test_one_roll_bets(name, rules, pays):
     for total in range(2, 13):
         totals = [total, 7] if total in POINTS else [total]
         assert net([bet(name, 1)], *totals, **rules) == pays.get(total, -1)
+
+
+@pytest.mark.parametrize(
+    ("number", "bought", "laid"),
+    [(4, 240, 60), (5, 180, 80), (6, 144, 100), (8, 144, 100), (9, 180, 80), (10, 240, 60)],
+)
+def test_buying_or_laying_120_pays_true_odds_less_5_percent(number, bought, laid):
+    point = 4 if number != 4 else 5
+    buy, lay = [None, bet("buy", 120, number)], [None, bet("lay", 120, number)]
+    for commission, paid_on_a_loss in (("win", False), ("upfront", True)):
+        rule = {"commission": commission}
+        assert net(buy, point, number, 7, **rule) == bought - 6
+        assert net(buy, point, 7, **rule) == -120 - 6 * paid_on_a_loss
+        assert net(lay, point, 7, **rule) == laid - laid / 20
+        assert net(lay, point, number, 7, **rule) == -120 - laid / 20 * paid_on_a_loss
+
+
+def test_a_commission_up_front_is_money_bet_and_returns_with_its_bet():
+    lost = play("craps", "buy,unit=20", rolls(5, 7), commission="upfront")
+    assert (lost.bets, lost.initial, lost.total) == ([20, 1], 20, 21)
+    steps = Does(bet("buy", 1.01, 4), bet("buy", 1.01, 4), lambda t: t.take_down("buy", 4))
+    back = play("craps", steps, rolls(5, 6, 7), commission="upfront")
+    assert (back.bets, back.net, back.total) == ([1.01, 0.06, 1.01, 0.05], 0, 0)
+
+
+def test_the_last_money_leaves_enough_for_the_commission():
+    assert play("craps", "buy", rolls(5, 7), bankroll=10, commission="upfront").bets == [9.5, 0.48]
+
+
+def test_a_put_bet_pays_evens_and_takes_odds():
+    steps = [None, lambda t: (t.bet("put", 10, 6), t.bet("put-odds", 50, 6))]
+    assert (net(steps, 4, 6, 7), net(steps, 4, 7)) == (10 + 60, -60)
+
+
+@pytest.mark.parametrize(
+    ("on", "ways", "pays"),
+    [(23, [(2, 3), (3, 2)], 15), (61, [(1, 6), (6, 1)], 15), (44, [(4, 4)], 30)],
+)
+def test_a_hop_wins_only_on_its_two_dice(on, ways, pays):
+    for dice in DICE:
+        script = [dice, 7] if sum(dice) in POINTS else [dice]
+        assert net([bet("hop", 1, on)], *script) == (pays if dice in ways else -1)
+
+
+def test_the_dice_pass_on_only_after_a_seven_out():
+    seen = []
+    steps = Does(*[lambda table: seen.append(table.shooter)] * 7)
+    play("craps", steps, rolls(7, 4, 4, 2, 5, 7, 11), rounds=5)
+    assert seen == [1, 1, 1, 1, 1, 1, 2]
 
 
 def test_working_bets_are_played_out_and_winners_come_down():
@@ -143,6 +194,8 @@ def test_the_lowest_point_may_fall_within_a_round():
         ([bet("pass-odds", 5)], "no bet on a number to back"),
         ([bet("pass", 5), lambda table: table.take_down("pass")], "must stay"),
         ([bet("place", 5, 7)], "no place bet with on=7: `on` is 4, 5, 6, 8, 9, 10"),
+        ([bet("put", 5, 6)], "only while there is a point"),
+        ([bet("hop", 5, 7)], "`on` is two dice as digits"),
         ([bet("field", 5, -13)], "`on` is left out"),
         ([bet("feild", 5)], r"did you mean field\?.*choices are: pass, "),
         ([bet("field", 0.5)], "below the min_bet of 1"),
@@ -222,6 +275,30 @@ def test_a_bets_edge_for_each_decision_is_exactly_the_published_one(name, on, fi
     assert percent(loss, wagered) == edge
 
 
+@pytest.mark.parametrize(
+    ("name", "on", "commission", "edge"),
+    [
+        ("buy", 4, "win", 1.667),
+        ("buy", 4, "upfront", 4.762),
+        ("lay", 4, "win", 1.667),
+        ("lay", 4, "upfront", 2.439),
+        ("horn", 0, "win", 12.5),
+        ("world", 0, "win", 13.333),
+        ("hop", 23, "win", 11.111),
+        ("hop", 33, "win", 13.889),
+    ],
+)
+def test_the_edge_over_all_money_put_up_is_exactly_the_rule_books(name, on, commission, edge):
+    loss = wagered = 0
+    for dice in DICE:
+        steps = Does(None, bet(name, 40, on), lambda table: table.take_down(name, on))
+        script = rolls(9, dice, *([] if sum(dice) == 7 else [7]))
+        visit = play("craps", steps, script, 2 if sum(dice) == 9 else 1, commission=commission)
+        loss -= visit.net
+        wagered += visit.total
+    assert percent(loss, wagered) == edge
+
+
 class DarkSide:
     def start_round(self, table):
         table.bet("dont-pass", 10)
@@ -281,16 +358,45 @@ PEERS = {
 }
 
 
-@pytest.mark.parametrize("strategy", PEERS)
-def test_on_the_same_dice_every_rounds_bankroll_matches_crapssims(strategy):
+class Boxes:
+    def in_round(self, table):
+        for name, on in product(("buy", "lay", "put"), (4, 5, 8)):
+            table.bet(name, 120 - table.stake(name, on), on)
+
+
+class Hops:
+    def start_round(self, table):
+        for name, on in [("horn", 0), ("world", 0), ("hop", 52), ("hop", 33)]:
+            table.bet(name, 20, on)
+
+    in_round = start_round
+
+
+PEERS |= {
+    "buy": with_point(theirs.Buy(4, 10)),
+    "lay,on=9,unit=30": with_point(theirs.Lay(9, 30)),
+    Boxes: with_point(
+        *(kind(on, 120) for kind in (theirs.Buy, theirs.Lay, theirs.Put) for on in (4, 5, 8))
+    ),
+    Hops: always(theirs.Horn(20), theirs.World(20), theirs.Hop((2, 5), 20), theirs.Hop((3, 3), 20)),
+}
+
+
+@pytest.mark.parametrize(
+    ("strategy", "commission"), [*product(PEERS, ["win"]), ("buy", "upfront"), (Boxes, "upfront")]
+)
+def test_on_the_same_dice_every_rounds_bankroll_matches_crapssims(strategy, commission):
     # It ends with a seven-out whatever came before, so that no bet is left to play out.
     dice = [*random.Random(36).choices(DICE, k=1500), (3, 4), (2, 2), (3, 4)]
     table = crapssim.Table()
+    table.settings.update(vig_rounding="none", vig_paid_on_win=commission == "win")
     player = table.add_player(100_000, PEERS[strategy])
     expected = []
     for roll in dice:
         table.fixed_run([roll])
         if table.point.status == "Off":
             expected.append(round(player.total_player_cash, 2))
-    events = play("craps", strategy, rolls(*dice), len(expected), bankroll=100_000).events
+    events = play(
+        "craps", strategy, rolls(*dice), len(expected), 100_000, commission=commission
+    ).events
     assert [float(e.split()[1]) for e in events if e.startswith("bankroll")] == expected

@@ -10,6 +10,7 @@ from thirtysix.rules.refusals import Refusal
 from thirtysix.rules.settlement import settle
 from thirtysix.rules.tables import Table
 from thirtysix.rules.wheels import EUROPEAN
+from thirtysix.sim import SimulationError, simulate
 from thirtysix.sim.errors import BrokenRule
 
 BLACK, RED, DOUBLE_ZERO = 17, 1, 37
@@ -141,6 +142,55 @@ def test_limits_are_read_in_the_currencys_own_decimals():
         play("roulette", bets(("n:1", 99)), [1], tables=yen)
 
 
+@pytest.fixture
+def bitcoin(tmp_path):
+    lines = "currency = 'BTC'", "decimals = 8", "min_stake = 100", "max_total = 500000"
+    (tmp_path / "t.toml").write_text("\n".join(["[tables.btc]", *lines]))
+    return {"tables": tmp_path / "t.toml", "seed": 36, "samples": 20}
+
+
+def test_a_table_with_eight_decimals_is_played_in_its_own_minor_unit(bitcoin):
+    events = []
+    report = simulate("roulette", "flat,unit=0.00000101", on_event=events.append, **bitcoin)
+    assert (report.rules["min_bet"], report.rules["max_bet"]) == (0.000001, 0.005)
+    assert {"bet 0.00000101 on n:17", "win 0.00003535 on n:17"} <= {e.text for e in events}
+    [compiled] = simulate("roulette", "flat,unit=0.00000101", **bitcoin).results
+    assert (compiled.engine, compiled.total_wagered) == ("compiled", 0.00202)
+    assert compiled.dist_final == report.results[0].dist_final
+    with pytest.raises(SimulationError, match=r"0\.00000099 on n:17 is below .* 0\.000001$"):
+        simulate("roulette", "flat,unit=0.00000099", **bitcoin)
+    with pytest.raises(SimulationError, match=r"bankroll .* from 0\.00000001 to 10,000,000,"):
+        simulate("roulette", "flat", bankroll=10**9, **bitcoin)
+
+
+def test_a_default_unit_that_the_table_would_refuse_becomes_its_minimum(bitcoin):
+    report = simulate("roulette", "martingale", "flat,key=ann:voisins", engine="python", **bitcoin)
+    assert [result.settings["unit"] for result in report.results] == [0.000001, 0.000009]
+
+
+class Mixed:
+    def start_round(self, table):
+        table.bet("f5:0-00-1-2-3", 1)
+        table.bet("ev:red", 3)
+
+
+@pytest.mark.parametrize(
+    ("strategy", "table", "edge"),
+    [
+        ("martingale", "european", 1 / 37),
+        ("martingale", "french", 1 / 74),
+        ("martingale", "prison", 1 / 37 * 19 / 37),
+        ("flat,key=ann:tiers,unit=6", "french", 1 / 37),
+        (Mixed, "american", (3 / 38 + 3 * 2 / 38) / 4),
+        ("passenger57,unit=0.11", "french", 6 / 11 / 37),  # zero returns 0.05
+    ],
+)
+def test_the_expected_edge_is_exact_whatever_the_luck(strategy, table, edge):
+    options = {"samples": 3, "rounds": 40, "engine": "python", "bankroll": 10**5}
+    [result] = simulate("roulette", strategy, rules={"table": table}, **options).results
+    assert result.expected_edge == pytest.approx(edge, rel=1e-12)
+
+
 def test_the_table_shows_a_pocket_only_after_its_spin():
     seen = []
 
@@ -160,6 +210,8 @@ def test_the_table_shows_a_pocket_only_after_its_spin():
         ("fibonacci", "LLLLLWWWWL", [1, 1, 2, 3, 5, 8, 3, 1, 1, 1]),
         ("labouchere", "LLWWWL", [5, 6, 7, 7, 7, 5]),
         ("labouchere", "LWWWL", [5, 6, 6, 3, 5]),
+        ("labouchere,line=1-2-3", "LWWWL", [4, 5, 5, 4, 2]),
+        ("labouchere,line=3", "LWL", [3, 6, 3]),
         ("1326", "WWWWWWLW", [1, 3, 2, 6, 1, 3, 2, 1]),
     ],
 )

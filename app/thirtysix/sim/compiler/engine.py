@@ -53,18 +53,19 @@ class Program:
     """A strategy and its game as machine code. Raises NeedsPython if that cannot be."""
 
     def __init__(self, game: Game, strategy: Strategy, plan: Plan) -> None:
-        dealer = game.new_dealer()
         try:
-            mind = Image(
-                strategy.instance, guarded=True, stand_ins=dict.fromkeys(HOOKS, do_nothing)
-            )
-            dealer.learn(sorted(mind.freezer.words))
-            table = Image(dealer.table, guarded=False).kind
-            hooks = entry_point(cast(Any, _call_hook), types.none(mind.kind, types.int64, table))
+            self._compile(game, strategy, plan)
         except NotCompilable as refusal:
             raise NeedsPython(_explain(refusal)) from refusal
-        except Exception as error:  # whatever else a user's code does to Numba, CPython can run it
+        except Exception as error:  # from a user's code or a changed Numba; CPython can run it
             raise NeedsPython(f"Numba failed with {type(error).__name__}") from error
+
+    def _compile(self, game: Game, strategy: Strategy, plan: Plan) -> None:
+        dealer = game.new_dealer()
+        mind = Image(strategy.instance, guarded=True, stand_ins=dict.fromkeys(HOOKS, do_nothing))
+        dealer.learn(sorted(mind.freezer.words))
+        table = Image(dealer.table, guarded=False).kind
+        hooks = entry_point(cast(Any, _call_hook), types.none(mind.kind, types.int64, table))
         address = hooks.library.get_pointer_to_function(hooks.fndesc.llvm_func_name)
         self._dealer = dealer
         has_hook = [hasattr(strategy.instance, hook) for hook in HOOKS]

@@ -5,7 +5,7 @@ from typing import Any
 
 from thirtysix.sim.compiler.backend import cgutils, extending, fault_if, templates, types
 from thirtysix.sim.compiler.cells import cell_at, load
-from thirtysix.sim.events import check_number, note, refuse
+from thirtysix.sim.events import check_number, note, refuse, refuse_stake
 from thirtysix.sim.stream import wrap
 
 
@@ -27,6 +27,10 @@ def _call_strategy(context: Any, builder: Any, signature: Any, args: Any) -> Non
     fault_if(context, builder, status.is_error)
 
 
+def _stop(context: Any, builder: Any, *_: Any) -> None:
+    fault_if(context, builder, cgutils.true_bit)
+
+
 def _define(function: Callable[..., object], returns: Any, lower: Callable[..., Any]) -> object:
     class Typing(templates.AbstractTemplate):  # type: ignore[misc]
         def generic(self, args: Any, kws: Any) -> Any:
@@ -40,11 +44,8 @@ def _define(function: Callable[..., object], returns: Any, lower: Callable[..., 
 PRIMITIVES = (
     _define(note, types.none, lambda *_: None),
     _define(check_number, types.none, lambda *_: None),
-    _define(
-        refuse,
-        types.none,
-        lambda context, builder, *_: fault_if(context, builder, cgutils.true_bit),
-    ),
+    _define(refuse, types.none, _stop),
+    _define(refuse_stake, types.none, _stop),
     _define(wrap, types.int64, lambda context, builder, signature, args: args[0]),
     _define(call_strategy, types.none, _call_strategy),
 )

@@ -1,85 +1,120 @@
-"""Writing a report to a file, in the format that its extension names."""
+"""Writing a report or its samples to a file, in the format that its extension names."""
 
 import csv
 import io
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 from thirtysix.sim.errors import SimulationError, choose_from
-from thirtysix.sim.results import Report
+from thirtysix.sim.report.wording import flat, printable, value_text
+from thirtysix.sim.results import Findings, Result, workings
 
 # A spreadsheet would run a cell that starts with one of these.
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_FORMULA_STARTS = ("=", "+", "-", "@")
+_DELIMITERS = {".tsv": "\t", ".csv": ","}
 
 
 def check_destination(path: Path) -> None:
-    """Called before the run, so that a long one is not lost to a slip in the file's name."""
-    _format_of(path)
-    try:
+    """Called before the run, so that a long one is not lost to a slip in a file's name."""
+    _check(path, "report", _FORMATS)
+
+
+def check_samples_destination(path: Path, reports: Collection[Path]) -> None:
+    _check(path, "samples file", _DELIMITERS)
+    if any(path.resolve() == report.resolve() for report in reports):
+        raise SimulationError(f"{path} cannot be both a report and the samples file")
+
+
+def write_report(report: Findings, path: Path) -> None:
+    text = _FORMATS[_extension(path, "report", _FORMATS)](report)
+    with _explaining(path, "report"):
+        path.write_bytes(text.encode(errors="replace"))
+
+
+def write_samples(report: Findings, path: Path) -> None:
+    """A row for each sample of each result, a batch at a time."""
+    delimiter = _DELIMITERS[_extension(path, "samples file", _DELIMITERS)]
+    with _explaining(path, "samples file"), path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
+        names = next(workings(report.results[0]).samples.tables()).dtype.names or ()
+        writer.writerow(["strategy", *names])
+        for result in report.results:
+            name = _cell(result.strategy)
+            for table in workings(result).samples.tables():
+                # Ruin is 0 or 1, which every reader takes for a number.
+                writer.writerows((name, *row, int(ruin)) for *row, ruin in table.tolist())
+
+
+def _check(path: Path, noun: str, known: Collection[str]) -> None:
+    _extension(path, noun, known)
+    with _explaining(path, noun):
         is_new = not path.exists()
         path.open("a").close()
         if is_new:
             path.unlink()
-    except OSError as error:
-        raise _cannot_write(path, error) from error
 
 
-def write_report(report: Report, path: Path) -> None:
-    text = _format_of(path)(report)
+def _extension(path: Path, noun: str, known: Collection[str]) -> str:
+    if path.suffix.lower() not in known:
+        choices = choose_from(path.suffix, known)
+        raise SimulationError(f"the {noun} {path} has no known extension{choices}")
+    return path.suffix.lower()
+
+
+@contextmanager
+def _explaining(path: Path, noun: str) -> Iterator[None]:
     try:
-        path.write_bytes(text.encode(errors="replace"))
+        yield
     except OSError as error:
-        raise _cannot_write(path, error) from error
+        raise SimulationError(f"cannot write the {noun} {path}: {error.strerror}") from error
 
 
-def _format_of(path: Path) -> Callable[[Report], str]:
-    if path.suffix.lower() not in _FORMATS:
-        choices = choose_from(path.suffix, _FORMATS)
-        raise SimulationError(f"the report {path} has no known extension{choices}")
-    return _FORMATS[path.suffix.lower()]
-
-
-def _cannot_write(path: Path, error: OSError) -> SimulationError:
-    return SimulationError(f"cannot write the report {path}: {error.strerror}")
-
-
-def _json(report: Report) -> str:
+def _json(report: Findings) -> str:
     return json.dumps(report.as_dict(), indent=1, allow_nan=False) + "\n"
 
 
-def _delimited(report: Report, delimiter: str) -> str:
-    """A row for each strategy. A histogram is one cell, of JSON."""
-    rows = [
-        {name: _cell(value) for name, value in result.as_dict().items() if name != "over_time"}
-        | {"game": report.game, "seed": report.seed}
-        for result in report.results
-    ]
+def _delimited(report: Findings, delimiter: str) -> str:
+    rows = [_row(report, result) for result in report.results]
+    columns = dict.fromkeys(name for row in rows for name in row)
     text = io.StringIO()
-    writer = csv.DictWriter(text, list(rows[0]), delimiter=delimiter, lineterminator="\n")
+    writer = csv.DictWriter(text, columns, delimiter=delimiter, lineterminator="\n")
     writer.writeheader()
     writer.writerows(rows)
     return text.getvalue()
 
 
+def _row(report: Findings, result: Result) -> dict[str, object]:
+    """A histogram is one cell, of JSON. Anything else that is nested gets dotted columns."""
+    values = result.as_dict()
+    names = list(values)
+    at = names.index("over_time")
+    # Readers that count columns find `game` and `seed` straight after the histograms.
+    row = {name: values[name] for name in names[:at]} | {"game": report.game, "seed": report.seed}
+    row |= flat({name: values[name] for name in names[at + 1 :]})
+    row |= flat(report.tables.get(str(result.rules.get("table")), {}), "table.")
+    return {printable(name): _cell(value) for name, value in row.items()}
+
+
 def _cell(value: object) -> object:
     if isinstance(value, dict):
         return json.dumps(value, separators=(",", ":"))
-    if isinstance(value, str) and value.startswith(_FORMULA_STARTS):
-        return f"'{value}"
+    if isinstance(value, str | list):
+        text = value_text(value)
+        return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
     return value
 
 
-def _html(report: Report) -> str:
+def _html(report: Findings) -> str:
     from thirtysix.sim.report.page import page  # matplotlib is slow to import
 
     return page(report)
 
 
-_FORMATS: dict[str, Callable[[Report], str]] = {
-    ".tsv": partial(_delimited, delimiter="\t"),
-    ".csv": partial(_delimited, delimiter=","),
+_FORMATS: dict[str, Callable[[Findings], str]] = {
+    **{name: partial(_delimited, delimiter=between) for name, between in _DELIMITERS.items()},
     ".json": _json,
     ".html": _html,
 }

@@ -102,7 +102,7 @@ def event_printer(patterns: Sequence[str]) -> Callable[[Event], None]:
 def _compiled(pattern: str) -> re.Pattern[str]:
     try:
         return re.compile(pattern, re.IGNORECASE)
-    except re.error as error:
+    except (re.error, OverflowError, RecursionError, ValueError) as error:
         raise SimulationError(
             f"--watch takes a word or a regular expression, and {pattern!r} is neither: {error}"
         ) from None

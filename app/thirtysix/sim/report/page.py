@@ -1,79 +1,72 @@
 """The report as one HTML page, which loads nothing and runs no script."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
-from thirtysix.sim.report import plots
-from thirtysix.sim.report.wording import heading, row_groups, rules_line
-from thirtysix.sim.results import Report
+from thirtysix.sim.report import plots, sweep_plots, wording
+from thirtysix.sim.report.canvas import color_of
+from thirtysix.sim.results import Findings, Result
 
+_MOST_PANELS = 12
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #1d1d1d; background: #fff;
        max-width: 62rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
 h1 { font-size: 1.35rem; margin-bottom: 0 }
 h2 { font-size: 1.1rem; margin: 2rem 0 0 }
-p { color: #555; margin: .2rem 0 .8rem }
+p { color: #555; margin: .2rem 0 .8rem; max-width: 48rem }
+.warning { color: inherit; background: #fff4dc; border-left: 4px solid #e69f00;
+           padding: .5rem .8rem }
 ul { list-style: none; padding: 0 }
-li b { border-left: .7em solid; padding-left: .4em; color: inherit }
-.wide { overflow-x: auto; margin: 0 }
+.key { display: flex; flex-wrap: wrap; gap: 0 1.5rem; margin: 0 0 .5rem }
+.wide { overflow-x: auto; margin: 0 0 1rem }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; overflow-wrap: normal }
-th, td { padding: .12rem 0 .12rem 2rem; text-align: right }
+th, td { padding: .12rem 0 .12rem 1.6rem; text-align: right; vertical-align: bottom }
 tbody { border-top: 1px solid #ccc }
-tbody th { padding-left: 0; text-align: left; font-weight: normal; white-space: pre }
+tr > :first-child { padding: .12rem .4rem .12rem 0; text-align: left; white-space: pre }
+tbody th { font-weight: normal }
 tbody tr:hover { background: #f3f3f3 }
-svg { width: 100%; min-width: 40rem; height: auto }
+svg { width: 100%; min-width: 44rem; height: auto }
+svg text { font-family: system-ui, sans-serif !important }
 """
 
 
-def page(report: Report) -> str:
-    charted = report.results[0].over_time.samples
-    whose = "" if charted == report.samples else f" These are the first {charted:,} samples."
-    figures = [
-        _figure(
-            "Bankroll over time",
-            "The solid line is the median, and the dashed line the mean. Half of the samples lie "
-            f"in the dark band, and nine in ten in the light one.{whose}",
-            plots.bankroll_over_time(report),
-        ),
-        _figure(
-            "Final bankroll",
-            "What the players left with. The dotted line is what they came with.",
-            plots.distribution(report, lambda result: result.dist_final, "final bankroll"),
-        ),
-        _figure(
-            "Lowest point",
-            "The least that each player had during the visit.",
-            plots.distribution(report, lambda result: result.dist_minimum, "lowest bankroll"),
-        ),
+def page(report: Findings) -> str:
+    results = report.results
+    labels = (f"<li><b>{escape(n)}</b> {escape(text)}</li>" for n, text in wording.labels(results))
+    warning = wording.too_few_samples(results)
+    parts = [
+        *(f"<p>{escape(line)}</p>" for line in wording.rules_lines(report)),
+        f"<ul>{''.join(labels)}</ul>",
+        f'<p class="warning">{escape(warning[0].upper() + warning[1:])}</p>' if warning else "",
+        *_tables(results),
+        *_sweeps(results),
+        *_house(results),
+        *_players(report),
     ]
+    body = "\n".join(parts)
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{escape(heading(report))}</title>
+<title>{escape(wording.heading(report))}</title>
 <style>{_STYLE}</style>
-<h1>{escape(heading(report))}</h1>
-<p>{escape(rules_line(report))}</p>
-{_legend(report)}
-{_table(report)}
-{"".join(figures)}
+<h1>{escape(wording.heading(report))}</h1>
+{body}
 </html>
 """
 
 
-def _legend(report: Report) -> str:
-    items = (
-        f'<li><b style="border-color: {plots.color_of(place)}">{escape(result.strategy)}</b> '
-        f"{escape(result.label)}</li>"
-        for place, result in enumerate(report.results)
-    )
-    return f"<ul>{''.join(items)}</ul>"
+def _tables(results: Sequence[Result]) -> list[str]:
+    if wording.is_long_sweep(results):
+        return [_table(titles, [rows]) for titles, *rows in wording.summaries(results)]
+    names = [wording.printable(result.strategy) for result in results]
+    return [_table(["", *names], wording.row_groups(results))]
 
 
-def _table(report: Report) -> str:
-    names = "".join(f'<th scope="col">{escape(result.strategy)}</th>' for result in report.results)
-    bodies = (f"<tbody>{''.join(map(_row, group))}</tbody>" for group in row_groups(report.results))
-    head = f"<thead><tr><td></td>{names}</tr></thead>"
-    return f'<div class="wide"><table>{head}{"".join(bodies)}</table></div>'
+def _table(titles: list[str], groups: Iterable[list[list[str]]]) -> str:
+    head = "".join(f'<th scope="col">{escape(t)}</th>' if t else "<td></td>" for t in titles)
+    bodies = "".join(f"<tbody>{''.join(map(_row, group))}</tbody>" for group in groups)
+    return f'<div class="wide"><table><thead><tr>{head}</tr></thead>{bodies}</table></div>'
 
 
 def _row(row: list[str]) -> str:
@@ -81,6 +74,65 @@ def _row(row: list[str]) -> str:
     return f'<tr><th scope="row">{title}</th>{"".join(f"<td>{f}</td>" for f in figures)}</tr>\n'
 
 
-def _figure(title: str, caption: str, svg: str) -> str:
-    picture = f'<figure class="wide" role="img" aria-label="{title}">{svg}</figure>'
-    return f"<h2>{title}</h2>\n<p>{caption}</p>\n{picture}\n"
+def _sweeps(results: Sequence[Result]) -> Iterator[str]:
+    caption = "The bars on the house edge and the mean reach two standard errors each way."
+    if any(result.expected_edge is not None for result in results):
+        caption += " A black dash marks the exact edge."
+    for axis in sweep_plots.axes_of(results):
+        lines = sweep_plots.lines_along(axis, results)
+        names = list(lines)[: sweep_plots.MOST_LINES]
+        key = "".join(
+            f'<li><span style="color: {color_of(place)}">{sweep_plots.glyph_of(place)}</span> '
+            f"{escape(name)}</li>"
+            for place, name in enumerate(names)
+        )
+        yield _figure(
+            f"By the {axis.kind} {wording.printable(axis.name)}",
+            caption + _first(len(names), len(lines), "lines"),
+            sweep_plots.sweep(axis, [lines[name] for name in names]),
+            f'<ul class="key">{key}</ul>',
+        )
+
+
+def _house(results: Sequence[Result]) -> Iterator[str]:
+    if house := results[0].house:
+        shown = results[:_MOST_PANELS]
+        yield _figure(
+            "The house's reserve",
+            f"The chance that a reserve runs out during {wording.counted(house.visits, 'visit')} "
+            f"in a row. The dots are the reserves for 99% and 99.9%. {wording.HOUSE_METHOD}"
+            + _first(len(shown), len(results), "results"),
+            plots.house_risk(shown),
+        )
+
+
+def _players(report: Findings) -> Iterator[str]:
+    shown = report.results[:_MOST_PANELS]
+    which = _first(len(shown), len(report.results), "results")
+    yield _figure(
+        "Bankroll over time",
+        "The solid line is the median, and the dashed line the mean. Half of the samples lie "
+        "in the dark band, and nine in ten in the light one."
+        + _first(shown[0].over_time.samples, report.samples, "samples")
+        + which,
+        plots.bankroll_over_time(report, shown),
+    )
+    yield _figure(
+        "Final bankroll",
+        f"What the players left with. The dotted line is what they came with.{which}",
+        plots.distribution(report, shown, lambda result: result.dist_final, "final bankroll"),
+    )
+    yield _figure(
+        "Lowest point",
+        f"The least that each player had during the visit.{which}",
+        plots.distribution(report, shown, lambda result: result.dist_minimum, "lowest bankroll"),
+    )
+
+
+def _first(shown: int, of: int, things: str) -> str:
+    return f" These are the first {shown:,} of {of:,} {things}." if shown < of else ""
+
+
+def _figure(title: str, caption: str, svg: str, key: str = "") -> str:
+    picture = f'<figure class="wide" role="img" aria-label="{escape(title)}">{svg}</figure>'
+    return f"<h2>{escape(title)}</h2>\n<p>{escape(caption)}</p>\n{key}{picture}\n"

@@ -9,8 +9,9 @@ from rich.text import Text
 
 from thirtysix.sim import settings
 from thirtysix.sim.game import Game
-from thirtysix.sim.report.wording import heading, printable, row_groups, rules_line, value_text
-from thirtysix.sim.results import Histogram, Report, Result
+from thirtysix.sim.report import wording
+from thirtysix.sim.report.wording import printable, row_groups, value_text
+from thirtysix.sim.results import Findings, Histogram, Result
 from thirtysix.sim.strategy import label_of
 
 _BARS = "▁▂▃▄▅▆▇█"
@@ -21,11 +22,25 @@ _WIDEST_NAME = 26
 _GAP = 3
 
 
-def print_report(report: Report, console: Console) -> None:
-    console.print(Text(heading(report), "bold"), soft_wrap=True)
-    console.print(Text(rules_line(report), "dim"), soft_wrap=True)
+def print_report(report: Findings, console: Console) -> None:
+    console.print(Text(wording.heading(report), "bold"), soft_wrap=True)
+    for line in wording.rules_lines(report):
+        console.print(Text(line, "dim"), soft_wrap=True)
+    if wording.is_long_sweep(report.results):
+        _print_summaries(report.results, console)
+    else:
+        _print_side_by_side(report.results, console)
+    console.print()
+    for name, label in wording.labels(report.results):
+        if label:
+            console.print(Text.assemble((name, "bold"), ": ", label), soft_wrap=True)
+    if report.results[0].house:
+        console.print(Text(f"\n{wording.HOUSE_METHOD}", "dim"), soft_wrap=True)
+
+
+def _print_side_by_side(all_results: list[Result], console: Console) -> None:
     bars = _BARS if console.encoding.startswith("utf") else _ASCII_BARS
-    for results in _as_many_as_fit(report.results, console.width):
+    for results in _as_many_as_fit(all_results, console.width):
         table = Table(box=box.HORIZONTALS, show_edge=False, pad_edge=False)
         table.add_column(no_wrap=True)
         for result in results:
@@ -39,18 +54,30 @@ def print_report(report: Report, console: Console) -> None:
         table.add_row("Lows, worst to best", *(_sketch(r.dist_minimum, bars) for r in results))
         console.print()
         console.print(table)
-    console.print()
-    for result in report.results:
-        if result.label:
-            name, label = printable(result.strategy), printable(result.label)
-            console.print(Text.assemble((name, "bold"), ": ", label), soft_wrap=True)
+
+
+def _print_summaries(results: list[Result], console: Console) -> None:
+    """Where the terminal is narrow, the titles and the names wrap, and the figures stay whole."""
+    for (corner, *titles), *rows in wording.summaries(results):
+        table = Table(box=box.HORIZONTALS, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
+        table.add_column(corner, overflow="fold")
+        for place, title in enumerate(titles, 1):
+            width = max(map(len, [*title.split(), *(row[place] for row in rows)]))
+            table.add_column(
+                title.replace(" ", "\n", 1), justify="right", min_width=width, no_wrap=True
+            )
+        for row in rows:
+            table.add_row(*map(Text, row))
+        console.print()
+        console.print(table)
+    console.print("\n--report FILE.csv gives every figure, and --report FILE.html plots them.")
 
 
 def print_game(game: Game, console: Console) -> None:
     strategies = _list_of("Strategy", "Settings", "What it does")
     for name, owner in game.strategies.items():
         defaults = " ".join(f"{k}={value_text(v)}" for k, v in settings.settings(owner()).items())
-        strategies.add_row(*map(Text, (name, defaults, label_of(owner))))
+        strategies.add_row(*map(Text, (name, defaults, label_of(owner()))))
     strategies.add_row("FILE.py:Class", "its fields", "Your own.")
     rules = _list_of("Rule", "Value", "Choices")
     for name, value in settings.settings(game.rules).items():
@@ -70,7 +97,8 @@ def _list_of(*titles: str) -> Table:
 
 def _width(result: Result) -> int:
     figures = (len(row[1]) for group in row_groups([result]) for row in group)
-    return max(_SKETCH_WIDTH, min(len(result.strategy), _WIDEST_NAME), *figures)
+    lines = printable(result.strategy).split(" (")  # a sweep's rules go on a line of their own
+    return max(_SKETCH_WIDTH, *(min(len(line), _WIDEST_NAME) for line in lines), *figures)
 
 
 def _as_many_as_fit(results: list[Result], width: int) -> Iterator[list[Result]]:

@@ -15,7 +15,7 @@ class BlackjackDealer(Dealer):
     """A natural wins `wins` for every `per` that were bet."""
 
     def __init__(self, seat: Seat, layout: Layout, shoe: Shoe, wins: int, per: int) -> None:
-        self.decision = Decision(seat, "table.hit(), stand(), double() or split()")
+        self.decision = Decision(seat, "table.hit(), stand(), double(), split() or surrender()")
         super().__init__(seat, BlackjackTable(seat, layout, self.decision))
         self.layout = layout
         self.shoe = shoe
@@ -45,6 +45,9 @@ class BlackjackDealer(Dealer):
         # With no bet the dealer plays alone, so that a counter who sits out sees cards go by.
         someone_stands = layout.bet == 0 or self._play_hands(player)
         self._show_hole_card()
+        if layout.surrendered:
+            self.seat.settle("the surrender", layout.bet, layout.bet // 2, layout.bet)
+            return
         if someone_stands:
             self._play_own_hand()
         if layout.bet:
@@ -90,10 +93,13 @@ class BlackjackDealer(Dealer):
         while hand.total < 21:
             if hand.size == 1:
                 note(self.seat, "hand {} starts with {:card}", layout.turn + 1, hand.first)
-                move = "last card" if hand.total == ACE_POINTS else "hit"
+                move = "hit"
+            elif layout.split_aces and not (layout.allowed.resplit_aces and layout.can_split):
+                return
             else:
                 move = self.decision.ask(player, self.table)
-            if move == "stand":
+            if move == "stand" or move == "surrender":
+                layout.surrendered = move == "surrender"
                 return
             if move == "split":
                 self._split(hand)
@@ -109,6 +115,7 @@ class BlackjackDealer(Dealer):
         layout = self.layout
         self.seat.put_down("the split", layout.bet)
         first, second = hand.first, hand.last
+        layout.split_aces = points_of(first) == ACE_POINTS
         hand.clear()
         hand.add(first)
         layout.hands[layout.hand_count].clear()

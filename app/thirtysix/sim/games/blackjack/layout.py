@@ -1,4 +1,6 @@
-"""What lies face up on a blackjack table."""
+"""What lies face up on a blackjack table, and the moves that the rules allow."""
+
+from dataclasses import dataclass
 
 from thirtysix.sim.cards.deck import DECK
 from thirtysix.sim.cards.points import ACE_POINTS, BlackjackHand, points_of
@@ -7,9 +9,19 @@ from thirtysix.sim.seat import Seat
 MOST_HANDS = 4
 
 
+@dataclass
+class Allowed:
+    surrender: bool
+    lowest_double: int  # a hand's total. A soft hand's is at least 12.
+    highest_double: int
+    double_after_split: bool
+    resplit_aces: bool
+
+
 class Layout:
-    def __init__(self, seat: Seat, decks: int, hits_soft_17: bool) -> None:
+    def __init__(self, seat: Seat, decks: int, hits_soft_17: bool, allowed: Allowed) -> None:
         self.seat = seat
+        self.allowed = allowed
         self.decks = decks
         self.hits_soft_17 = hits_soft_17
         self.hands = [BlackjackHand() for _ in range(MOST_HANDS)]
@@ -18,6 +30,8 @@ class Layout:
         self.turn = 0  # the hand that is being played
         self.bet = 0
         self.dealer_card = 0
+        self.split_aces = False
+        self.surrendered = False
         self.seen = [0] * (ACE_POINTS + 1)  # since the shuffle, by points
         self.unseen = 0
 
@@ -27,6 +41,8 @@ class Layout:
         self.turn = 0
         self.bet = 0
         self.dealer_card = 0
+        self.split_aces = False
+        self.surrendered = False
 
     def forget_cards(self) -> None:
         for points in range(len(self.seen)):
@@ -40,3 +56,15 @@ class Layout:
     @property
     def hand(self) -> BlackjackHand:
         return self.hands[self.turn]
+
+    @property
+    def can_split(self) -> bool:
+        has_room = self.hand_count < MOST_HANDS and self.seat.cash >= self.bet
+        return has_room and self.hand.pair > 0
+
+    @property
+    def rules_allow_double(self) -> bool:
+        allowed = self.allowed
+        if self.hand_count > 1 and (self.split_aces or not allowed.double_after_split):
+            return False
+        return allowed.lowest_double <= self.hand.total <= allowed.highest_double

@@ -28,6 +28,8 @@ class BlackjackTable(Table):
 
     def hit(self) -> None:
         self._decision.make("hit")
+        if self._layout.split_aces:
+            refuse("a split ace gets one card, so it can only split again or stand: see can_hit")
 
     def stand(self) -> None:
         self._decision.make("stand")
@@ -36,6 +38,9 @@ class BlackjackTable(Table):
         self._decision.make("double")
         if self._layout.hand.size != 2:
             refuse("it cannot double on {} cards: see can_double", self._layout.hand.size)
+        if not self._layout.rules_allow_double:
+            after = " after a split" if self._layout.hand_count > 1 else ""
+            refuse("the rules allow no double on {}{}: see can_double", self.total, after)
 
     def split(self) -> None:
         self._decision.make("split")
@@ -44,13 +49,32 @@ class BlackjackTable(Table):
         if self._layout.hand_count == MOST_HANDS:
             refuse("it cannot split into more than {} hands: see can_split", MOST_HANDS)
 
+    def surrender(self) -> None:
+        """Give up the hand, for half of the bet."""
+        self._decision.make("surrender")
+        if not self._layout.allowed.surrender:
+            refuse("it cannot surrender unless the rule surrender is late: see can_surrender")
+        if not self.can_surrender:
+            refuse("it can surrender only as its first move: see can_surrender")
+
+    @property
+    def can_hit(self) -> bool:
+        """False only where a split ace has drawn another ace, and may be split again."""
+        return not self._layout.split_aces
+
     @property
     def can_double(self) -> bool:
-        return self._layout.hand.size == 2 and self._seat.cash >= self._layout.bet
+        layout = self._layout
+        return layout.hand.size == 2 and self._seat.cash >= layout.bet and layout.rules_allow_double
 
     @property
     def can_split(self) -> bool:
-        return self.pair > 0 and self._layout.hand_count < MOST_HANDS and self.can_double
+        return self._layout.can_split
+
+    @property
+    def can_surrender(self) -> bool:
+        layout = self._layout
+        return layout.allowed.surrender and layout.hand_count == 1 and layout.hand.size == 2
 
     @property
     def total(self) -> int:
@@ -81,9 +105,17 @@ class BlackjackTable(Table):
         return self._layout.hits_soft_17
 
     @property
+    def double_after_split(self) -> bool:
+        return self._layout.allowed.double_after_split
+
+    @property
+    def decks(self) -> int:
+        return self._layout.decks
+
+    @property
     def decks_left(self) -> float:
         """The cards not seen since the shuffle, in decks."""
-        return self._layout.unseen / 52
+        return max(self._layout.unseen, 1) / 52  # a round may run past the shoe's end
 
     def seen(self, points: int) -> int:
         """How many cards of these points have been shown since the shuffle."""

@@ -16,6 +16,7 @@ _MOST_ODDS = 1000
 class CrapsRules(Rules):
     odds: str = "3-4-5"
     field: Literal["2-2", "2-3"] = "2-2"
+    commission: Literal["win", "upfront"] = "win"
 
 
 class Craps(Game):
@@ -36,7 +37,11 @@ class Craps(Game):
 
     def new_dealer(self) -> Stickman:
         seat = self.new_seat()
-        bets = all_bets(self._odds_multiples(), field_twelve=3 if self.rules.field == "2-3" else 2)
+        bets = all_bets(
+            self._odds_multiples(),
+            field_twelve=3 if self.rules.field == "2-3" else 2,
+            upfront=self.rules.commission == "upfront",
+        )
         return Stickman(seat, Layout(seat, bets))
 
     def _odds_multiples(self) -> dict[int, int]:

@@ -63,6 +63,8 @@ class Stickman(Dealer):
             return
         stake = spot.stake
         self.seat.settle(spot.name, stake, stake * price // PRICED_STAKE, 0 if is_odds else stake)
+        if spot.fee:
+            self.seat.settle(spot.fee_name, spot.fee_on(stake), 0, 0)
         if price and spot.stays_up and not self.playing_out:
             self.seat.cash -= stake
         else:
@@ -83,4 +85,5 @@ class Stickman(Dealer):
                 note(self.seat, "point is {}", total)
         elif total == 7 or total == layout.point:
             note(self.seat, "seven out" if total == 7 else "point made")
+            layout.shooter += total == 7
             layout.point = OFF

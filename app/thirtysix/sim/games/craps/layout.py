@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from thirtysix.sim.events import refuse
+from thirtysix.sim.events import refuse, refuse_stake
 from thirtysix.sim.games.craps.bets import POINTS, CrapsBet
-from thirtysix.sim.games.craps.spots import NOWHERE, NUMBERS, PRICED_STAKE, Kind, Kinds, Spot
+from thirtysix.sim.games.craps.spots import NOWHERE, PRICED_STAKE, Kind, Kinds, Spot
 from thirtysix.sim.seat import Seat
 
 OFF = 0
@@ -26,6 +26,7 @@ class Layout:
         self.point = OFF
         self.roll = NOWHERE
         self.total = 0
+        self.shooter = 1
 
     def find(self, name: str, number: int) -> Spot:
         """Without a number, the line bets and their odds are those on the point."""
@@ -34,15 +35,15 @@ class Layout:
             number = self.point
             if kind.spots[number].place == NOWHERE:
                 number = POINTS[0]  # there is no point, so the line's odds are empty on any number
-        if not 0 <= number < NUMBERS or kind.spots[number].place == NOWHERE:
+        if not 0 <= number < len(kind.spots) or kind.spots[number].place == NOWHERE:
             refuse("there is no {} bet with on={}: `on` is {}", name, number, kind.numbers)
         return kind.spots[number]
 
     def count_on_numbers(self, name: str) -> int:
         spots = self.kinds[name].spots
         count = 0
-        for number in range(POINTS[0], POINTS[-1] + 1):
-            count += spots[number].stake > 0
+        for number in range(POINTS[0], len(spots)):
+            count += spots[number].number == number and spots[number].stake > 0
         return count
 
     def place(self, name: str, number: int, stake: int) -> None:
@@ -55,6 +56,8 @@ class Layout:
             self._check_moment(name, spot, stake)
             self.seat.check_limits(spot.name, spot.stake + stake)
         self.seat.put_down(spot.name, stake)
+        if spot.fee:
+            self.seat.put_down(spot.fee_name, self.commission(spot, stake))
         self.add(spot, stake)
 
     def add(self, spot: Spot, stake: int) -> None:
@@ -63,6 +66,10 @@ class Layout:
             spot.in_play = True
             self.in_play[self.count] = spot.place
             self.count += 1
+
+    def commission(self, spot: Spot, stake: int) -> int:
+        """What is due up front for adding `stake`."""
+        return spot.fee_on(spot.stake + stake) - spot.fee_on(spot.stake)
 
     def most_odds(self, spot: Spot) -> int:
         if spot.backs == NOWHERE:
@@ -74,7 +81,9 @@ class Layout:
         if not self.seat.betting:
             refuse("{} cannot be taken down after betting has closed", spot.name)
         if spot.stake and spot.is_contract:
-            refuse("{:money} on {} must stay until it is decided", spot.stake, spot.name)
+            refuse_stake(
+                self.seat, "{:money} on {} must stay until it is decided", spot.stake, spot.name
+            )
         self.give_back(spot)
         if spot.odds != NOWHERE:
             self.give_back(self.spots[spot.odds])
@@ -82,21 +91,32 @@ class Layout:
     def give_back(self, spot: Spot) -> None:
         if spot.stake:
             self.seat.take_back(spot.name, spot.stake)
+            if spot.fee:
+                self.seat.take_back(spot.fee_name, spot.fee_on(spot.stake))
             spot.stake = 0
 
     def _check_moment(self, name: str, spot: Spot, stake: int) -> None:
         on_the_line = self.kinds[name].on_the_line
         if on_the_line and self.point != OFF:
-            refuse("{:money} on {} can be bet only before a come-out roll", stake, name)
+            refuse_stake(
+                self.seat, "{:money} on {} can be bet only before a come-out roll", stake, name
+            )
         if not spot.takes_bets:
-            refuse("{:money} on {} goes to its number by a roll: leave `on` out", stake, name)
-        if spot.is_box and not on_the_line and self.point == OFF:
-            refuse("{:money} on {} can be bet only while there is a point", stake, name)
+            refuse_stake(
+                self.seat,
+                "{:money} on {} goes to its number by a roll: leave `on` out",
+                stake,
+                name,
+            )
+        if spot.needs_point and self.point == OFF:
+            refuse_stake(
+                self.seat, "{:money} on {} can be bet only while there is a point", stake, name
+            )
 
     def _check_odds(self, name: str, spot: Spot, stake: int) -> None:
         """Odds answer to the bet that they back, not to min_bet and max_bet."""
         if self.spots[spot.backs].stake == 0:
-            refuse("{:money} on {} has no bet on a number to back", stake, name)
+            refuse_stake(self.seat, "{:money} on {} has no bet on a number to back", stake, name)
         if spot.stake + stake > self.most_odds(spot):
             above = "{:money} on {} is above the {:money} that the rule odds allows"
-            refuse(above, spot.stake + stake, spot.name, self.most_odds(spot))
+            refuse_stake(self.seat, above, spot.stake + stake, spot.name, self.most_odds(spot))

@@ -9,9 +9,9 @@ from thirtysix.sim.events import refuse
 from thirtysix.sim.games.craps.bets import CrapsBet
 
 ROLLS = tuple(product(range(1, 7), repeat=2))
-NUMBERS = 13  # a bet's number is 0, for none, or a total up to 12
-# Every price is a whole number of thirtieths: 7 to 6, 9 to 5, 2 to 3.
-PRICED_STAKE = 30
+NUMBERS = 13  # a bet's number is 0, for none, or a total up to 12; only a hop's is greater
+# Every price and fee is a whole number of these parts: 7 to 6, 9 to 5, 27 to 4, 19 to 24.
+PRICED_STAKE = 120
 NOWHERE = -1
 
 Places = Mapping[tuple[str, int], int]  # where each bet's spot is, by name and number
@@ -23,20 +23,28 @@ class Spot:
     def __init__(self, bet: CrapsBet, places: Places) -> None:
         prices = [_price(bet, *dice) for dice in ROLLS]
         self.name = f"{bet.name} {bet.number}" if bet.number else bet.name
+        self.fee_name = f"the commission for {self.name}"
+        self.number = bet.number
         self.place = places.get((bet.name, bet.number), NOWHERE)
         self.pays = [price or 0 for price in prices]
         self.decided_by = sum(1 << roll for roll, price in enumerate(prices) if price is not None)
         self.is_box = bet.travels
         self.travels_to = [places.get((bet.name, total), NOWHERE) for total in range(NUMBERS)]
         self.takes_bets = not bet.number or (bet.name, 0) not in places
+        self.needs_point = bet.needs_point or (bet.travels and "pass" not in bet.name)
         self.is_contract = bet.is_contract
         self.stays_up = bet.stays_up
         self.off_on_come_out = bet.off_on_come_out
         self.backs = places.get((bet.backs, bet.number), NOWHERE)
         self.odds = places.get((f"{bet.name}-odds", bet.number), NOWHERE)
         self.most_odds = int(bet.most_odds * PRICED_STAKE)
+        self.fee = int(bet.fee * PRICED_STAKE)
         self.stake = 0
         self.in_play = False
+
+    def fee_on(self, stake: int) -> int:
+        """A fraction of a hundredth goes to the house, as it does from a payout."""
+        return (stake * self.fee + PRICED_STAKE - 1) // PRICED_STAKE
 
 
 def _price(bet: CrapsBet, first: int, second: int) -> int | None:
@@ -44,7 +52,7 @@ def _price(bet: CrapsBet, first: int, second: int) -> int | None:
     total = first + second
     if total not in bet.wins:
         return 0 if total in bet.loses else None
-    if bet.needs_doubles and first != second:
+    if bet.needs_dice and bet.needs_dice not in ((first, second), (second, first)):
         return 0
     return int((1 + bet.wins[total]) * PRICED_STAKE)
 
@@ -55,9 +63,12 @@ class Kind:
     def __init__(self, name: str, spots: Sequence[Spot], places: Places) -> None:
         found = {number: spots[place] for (kind, number), place in places.items() if kind == name}
         blank = Spot(CrapsBet(name), {})
-        self.spots = [found.get(number, blank) for number in range(NUMBERS)]
-        self.on_the_line = "pass" in name
         self.numbers = ", ".join(str(number) for number in found if number) or "left out"
+        if name == "hop":
+            self.numbers = "two dice as digits, such as 23 or 44"
+            found |= {number % 10 * 10 + number // 10: spot for number, spot in found.items()}
+        self.spots = [found.get(n, blank) for n in range(max(NUMBERS, max(found) + 1))]
+        self.on_the_line = "pass" in name
 
 
 class Kinds(dict[str, Kind]):

@@ -1,6 +1,7 @@
 """The built-in craps strategies. Each could be copied into a user's file as it stands."""
 
 import math
+from typing import Literal
 
 from thirtysix.sim.games.craps.table import CrapsTable
 
@@ -99,6 +100,26 @@ class IronCross:
         table.bet("field", table.affordable(self.unit))
 
 
+class Buy:
+    """Buy the number `on`: true odds, for a commission."""
+
+    unit: float = 10
+    on: Literal[4, 5, 6, 8, 9, 10] = 4
+    _bet = "buy"
+
+    def in_round(self, table: CrapsTable) -> None:
+        if table.stake(self._bet, self.on) == 0:
+            spare = table.bankroll - table.commission(self._bet, self.unit, self.on)
+            if spare >= table.min_bet:
+                table.bet(self._bet, min(self.unit, spare), self.on)
+
+
+class Lay(Buy):
+    """Lay the number `on`: true odds that a seven comes first, for a commission."""
+
+    _bet = "lay"
+
+
 STRATEGIES: dict[str, type] = {
     "pass": Pass,
     "dont-pass": DontPass,
@@ -106,4 +127,6 @@ STRATEGIES: dict[str, type] = {
     "field": Field,
     "place-68": Place68,
     "iron-cross": IronCross,
+    "buy": Buy,
+    "lay": Lay,
 }

@@ -2,6 +2,7 @@
 
 from thirtysix.sim.games.craps.layout import Layout
 from thirtysix.sim.games.craps.spots import NOWHERE
+from thirtysix.sim.money import minor_units
 from thirtysix.sim.seat import Seat
 from thirtysix.sim.table import Table
 
@@ -35,6 +36,16 @@ class CrapsTable(Table):
     def max_odds(self, name: str, on: int = 0) -> float:
         """The most that an odds bet may be, given the bet that it backs."""
         return self._layout.most_odds(self._layout.find(name, on)) / 100
+
+    def commission(self, name: str, amount: float, on: int = 0) -> float:
+        """What a bet of `amount` costs up front, beside its stake."""
+        stake = minor_units(amount, 100)
+        return self._layout.commission(self._layout.find(name, on), stake) / 100
+
+    @property
+    def shooter(self) -> int:
+        """The number of this shooter, from 1. The dice pass on after a seven-out."""
+        return self._layout.shooter
 
     @property
     def point(self) -> int:

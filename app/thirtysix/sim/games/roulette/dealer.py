@@ -45,6 +45,7 @@ class Croupier(Dealer):
             spot = layout.spots[layout.in_play[index]]
             stake, held = spot.stake, spot.held
             spot.stake = spot.held = 0
+            seat.expected_loss += stake * spot.edge + (stake & 1) * spot.rounding_loss
             if held:
                 seat.settle(spot.name, held, held * spot.releases[pocket] // PRICED_STAKE, held)
             if stake and spot.imprisons[pocket]:

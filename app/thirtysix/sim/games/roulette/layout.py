@@ -11,9 +11,10 @@ from typing import Self
 from thirtysix.rules.bets import Bet, chip_count
 from thirtysix.rules.keys import BadKey, parse_key
 from thirtysix.rules.kinds import Key
-from thirtysix.rules.settlement import Rules, settle
+from thirtysix.rules.settlement import Rules, key_rtp, settle
 from thirtysix.rules.tables import Table as TableSettings
-from thirtysix.sim.events import refuse
+from thirtysix.sim.events import refuse, refuse_stake
+from thirtysix.sim.money import Money
 from thirtysix.sim.seat import Seat
 
 NO_POCKET = -1
@@ -24,7 +25,7 @@ _NO_LIMIT = 2**62
 
 @dataclass(frozen=True)
 class Limits:
-    """A table's limits, in hundredths of its currency's main unit."""
+    """A table's limits, in the engine's minor units."""
 
     min_stake: int = 1
     max_total: int = _NO_LIMIT
@@ -32,17 +33,13 @@ class Limits:
     max_stake: Mapping[str, int] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, table: TableSettings) -> Self:
-        per_unit: int = 10**table.decimals
-
-        def maximum(amount: int) -> int:
-            return amount * 100 // per_unit
-
+    def of(cls, table: TableSettings, money: Money) -> Self:
+        finer: int = 10 ** (money.decimals - table.decimals)
         return cls(
-            min_stake=-(-table.min_stake * 100 // per_unit),  # up, so as never to undercut it
-            max_total=maximum(table.max_total),
-            max_payout=maximum(table.max_payout),
-            max_stake={kind: maximum(most) for kind, most in table.max_stake.items()},
+            min_stake=table.min_stake * finer,
+            max_total=table.max_total * finer,
+            max_payout=table.max_payout * finer,
+            max_stake={kind: most * finer for kind, most in table.max_stake.items()},
         )
 
 
@@ -57,6 +54,10 @@ class Spot:
         self.imprisons = [bool(outcome.imprisoned) for outcome in outcomes]
         self.releases = [settle((), pocket, rules, bets).payout for pocket in rules.wheel.pockets]
         self.best_pay = max(self.pays)
+        self.edge = float(1 - key_rtp(key, rules))
+        # Half of an odd stake is rounded down, which costs half a minor unit on these pockets.
+        halving = sum(pay % PRICED_STAKE for pay in self.pays)
+        self.rounding_loss = halving / len(self.pays) / PRICED_STAKE
         self.max_stake = max_stake
         self.stake = 0
         self.held = 0
@@ -103,7 +104,7 @@ class Layout:
         if chip * chips.total != stake:
             less = chip * chips.total
             wrong = "{} is {} equal chips, so {:money} does not divide: bet {:money} or {:money}"
-            refuse(wrong, key, chips.total, stake, less, less + chips.total)
+            refuse_stake(self.seat, wrong, key, chips.total, stake, less, less + chips.total)
         if stake == 0:
             return
         self.seat.put_down(key, stake)
@@ -137,12 +138,12 @@ class Layout:
             spot = self.spots[self.in_play[index]]
             if spot.stake > spot.max_stake:
                 above = "{:money} on {} is above the table's max_stake of {:money}"
-                refuse(above, spot.stake, spot.name, spot.max_stake)
+                refuse_stake(self.seat, above, spot.stake, spot.name, spot.max_stake)
             if spot.stake:
                 self.seat.check_limits(spot.name, spot.stake)
         if self.total > self.max_total:
             above = "bets of {:money} in all are above the table's max_total of {:money}"
-            refuse(above, self.total, self.max_total)
+            refuse_stake(self.seat, above, self.total, self.max_total)
         if self.payout_ceiling // PRICED_STAKE > self.max_payout:
             self._check_payouts()
 
@@ -154,7 +155,7 @@ class Layout:
                 payout += spot.stake * spot.pays[pocket] // PRICED_STAKE
             if payout > self.max_payout:
                 above = "bets of {:money} could pay {:money}, above the max_payout of {:money}"
-                refuse(above, self.total, payout, self.max_payout)
+                refuse_stake(self.seat, above, self.total, payout, self.max_payout)
 
     def _read(self, text: str) -> Chips:
         if not isinstance(text, str):

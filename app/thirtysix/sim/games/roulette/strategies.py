@@ -67,6 +67,7 @@ class Progression:
 
 # Beyond any table's limit. A losing run stops counting here, so that no number overflows.
 _LARGEST_MULTIPLE = 10**12
+_LONGEST_LINE = 256
 
 
 class Martingale(Progression):
@@ -104,13 +105,19 @@ class Fibonacci(Progression):
 class Labouchere(Progression):
     """Bet the ends of the line 1, 2, 3, 4: a win crosses them off, a loss is added to it."""
 
-    _multiple: float = 1 + 4
+    line: tuple[int, ...] = (1, 2, 3, 4)
 
-    def __init__(self) -> None:
+    def __init__(self, line: tuple[int, ...] = line) -> None:
+        if len(line) >= _LONGEST_LINE or not all(0 < n <= _LARGEST_MULTIPLE for n in line):
+            wanted = f"fewer than {_LONGEST_LINE} numbers, each from 1 to {_LARGEST_MULTIPLE:,}"
+            raise ValueError(f"a line has {wanted}")
+        self.__doc__ = str(self.__doc__).replace("1, 2, 3, 4", ", ".join(map(str, line)))
+        self.line = line
         # A list that keeps its length compiles, so the line goes round in a ring.
-        self._ring = [1, 2, 3, 4] + [0] * 252
+        self._ring = [0] * _LONGEST_LINE
         self._first = 0
-        self._length = 4
+        self._length = 0
+        self._read_line()
 
     def win(self) -> None:
         self._first = (self._first + 1) % len(self._ring)
@@ -125,9 +132,9 @@ class Labouchere(Progression):
 
     def _read_line(self) -> None:
         if not 0 < self._length < len(self._ring):  # all crossed off, or given up
-            self._first, self._length = 0, 4
-            for place in range(4):
-                self._ring[place] = place + 1
+            self._first, self._length = 0, len(self.line)
+            for place in range(len(self.line)):
+                self._ring[place] = self.line[place]
         self._multiple = self._ring[self._first]
         if self._length > 1:
             self._multiple += self._ring[(self._first + self._length - 1) % len(self._ring)]

@@ -23,7 +23,7 @@ class RouletteTable(Table):
 
     def most(self, key: str) -> float:
         """The most that the bankroll and the limits allow on `key`, as the round's only bet."""
-        return self._layout.most(key) / 100
+        return self._layout.most(key) / self._seat.per_unit
 
     @property
     def pocket(self) -> str:
