@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 from typer.testing import CliRunner
 
+from tests.harness import key_changes
 from tests.harness.lies import forged_proofs
 from tests.harness.manual import blocks, page, run_shell
 from tests.harness.needs import need
@@ -67,6 +68,7 @@ def test_the_report_as_json(verify, played):
         "house_seeded": 1,
         "kids": [json.loads(played.keys)["keys"][0]["kid"]],
         "keys_from_file": True,
+        "ends_under_retired_key": False,
     } | dict.fromkeys(
         ["unrevealed", "operator_salted", "open_slips", "refunds", "reseeds", "rule_changes"], 0
     )
@@ -129,6 +131,13 @@ def test_keys_that_are_given_replace_the_files_own(verify, played):
     assert (report["valid"], report["keys_from_file"]) == (True, False)
     others = json.dumps(key_set(OTHER_VAULT)).encode()
     assert failure(verify(played.proof, "--keys", others, "--json")) == (1, "unknown_key")
+
+
+def test_a_file_that_ends_under_a_retired_key_is_flagged(verify):
+    old = key_changes.proof([key_changes.FIRST] * 2, key_set())
+    result = verify(old, "--keys", json.dumps(key_changes.ALL_THREE).encode())
+    assert (result.exit_code, "a key that was replaced" in result.stdout) == (0, True)
+    assert "replaced" not in verify(old).stdout
 
 
 def test_a_kept_receipt_must_be_in_the_file(verify, played, demo):

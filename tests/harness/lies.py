@@ -8,25 +8,11 @@ import base64
 import copy
 import json
 from functools import cache
-from typing import NamedTuple
 
-from tests.harness import weak_signatures
+from tests.harness import key_changes, weak_signatures
+from tests.harness.proof_cases import Forged, Honest, counts, signed
 from tests.harness.rulebook import pocket_of, sha256
 from tests.harness.story import OTHER_VAULT, VAULT, Story, key_set, proof_file, receipts_of, sign
-
-
-class Honest(NamedTuple):
-    file: bytes
-    counts: dict  # as `thirtysix verify --json` names them
-    kept: str | None = None  # a receipt that is in the file
-
-
-class Forged(NamedTuple):
-    file: bytes
-    seq: int
-    reason: str
-    kept: str | None = None  # the receipt without which the lie passes
-    keys: dict | None = None  # the key set without which the lie passes
 
 
 @cache
@@ -78,7 +64,7 @@ def long_story():
 def honest_proofs():
     receipts = receipts_of(long_story().payloads)
     file = proof_file(receipts)
-    counts = _counts(
+    tally = counts(
         entries=35,
         verified=14,
         unrevealed=1,
@@ -96,31 +82,22 @@ def honest_proofs():
     later = [payload | {"added_later": [1]} for payload in long_story().payloads]
     earlier_end = receipts_of(long_story().payloads[:9])[-1]
     return {
-        "every type of entry": Honest(file, counts),
-        "with a kept receipt": Honest(file, counts, receipts[4]),
-        "with an earlier proof's end receipt": Honest(file, counts, earlier_end),
-        "through Windows": Honest(windows, counts),
-        "no last newline": Honest(file.rstrip(), counts),
-        "fields from a later release": Honest(_signed(later), counts),
-        "a new player": Honest(_signed(Story().payloads), _counts(entries=1)),
-        "play money": Honest(_signed(demo.payloads), _counts(entries=4, verified=1)),
-    }
+        "every type of entry": Honest(file, tally),
+        "with a kept receipt": Honest(file, tally, receipts[4]),
+        "with an earlier proof's end receipt": Honest(file, tally, earlier_end),
+        "through Windows": Honest(windows, tally),
+        "no last newline": Honest(file.rstrip(), tally),
+        "fields from a later release": Honest(signed(later), tally),
+        "a new player": Honest(signed(Story().payloads), counts(entries=1)),
+        "play money": Honest(signed(demo.payloads), counts(entries=4, verified=1)),
+    } | key_changes.honest()
 
 
 @cache
 def forged_proofs():
     lies = _false_draws() | _false_money() | _false_rounds() | _rewritten()
     weak = {name: Forged(file, 1, "signature") for name, file in weak_signatures.proofs().items()}
-    return lies | _damaged() | weak
-
-
-def _counts(**counts):
-    names = "verified unrevealed house_seeded operator_salted open_slips refunds reseeds"
-    return dict.fromkeys([*names.split(), "rule_changes"], 0) | counts
-
-
-def _signed(payloads):
-    return proof_file(receipts_of(payloads))
+    return lies | _damaged() | weak | key_changes.forged()
 
 
 def _entry(name):
@@ -139,11 +116,11 @@ def _lie(name, reason, changes):
     if "change" in changes:
         for payload in payloads[seq - 1 :]:
             payload["balance"] += changes["change"] - _entry(name)["change"]
-    return Forged(_signed(payloads), seq, reason)
+    return Forged(signed(payloads), seq, reason)
 
 
 def _last_is_false(story, reason):
-    return Forged(_signed(story.payloads), len(story.payloads), reason)
+    return Forged(signed(story.payloads), len(story.payloads), reason)
 
 
 def _funded():
@@ -307,6 +284,11 @@ def _false_rounds():
         ),
         "a first slip off its chain": _lie("slip", "round_chain", {"fairness.commitment": other}),
         "a round past its chain's end": _lie("slip", "round_chain", {"chain.length": 2}),
+        "a round a million links along its chain": _lie(
+            "slip",
+            "unsupported",
+            {"chain.length": 1_000_000, "round": 1_000_000, "fairness.nonce": 1_000_000},
+        ),
         "a chain salted again": _lie(
             "later slip", "round_chain", {"chain.salt": "new", "fairness.client_seed": "new"}
         ),
@@ -332,10 +314,10 @@ def _rewritten():
     by_another = proof_file(receipts_of(payloads, OTHER_VAULT), OTHER_VAULT)
     return {
         "history rewritten": Forged(
-            _signed(retold.payloads), win, "kept_receipt", receipts[win - 1]
+            signed(retold.payloads), win, "kept_receipt", receipts[win - 1]
         ),
         "history cut short and signed": Forged(
-            _signed(payloads[: win - 1]), win, "kept_receipt", receipts[win - 1]
+            signed(payloads[: win - 1]), win, "kept_receipt", receipts[win - 1]
         ),
         "history signed again with another key": Forged(
             by_another, 1, "unknown_key", keys=key_set(VAULT)

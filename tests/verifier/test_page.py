@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.felt.seat import serious_violations
+from tests.harness import key_changes
 from tests.harness.lies import forged_proofs, honest_proofs, long_story
 from tests.harness.needs import ROOT, outside_cases
 from tests.harness.rulebook import pocket_of, sha256
@@ -238,6 +239,12 @@ def test_only_a_proof_under_the_keys_that_were_kept_is_green(verifier):
     expect(verifier.locator("#proof-result .good")).to_contain_text("✓ Valid.")
     verifier.get_by_label("The house’s keys").fill(json.dumps(key_set(OTHER_VAULT)))
     expect(verifier.locator("#proof-result .bad")).to_contain_text("not signed with one of the")
+
+
+def test_a_file_that_ends_under_a_retired_key_is_not_green(verifier):
+    old = key_changes.proof([key_changes.FIRST] * 2, key_set())
+    verdict = drop(verifier, old, key_changes.ALL_THREE)
+    assert verdict.startswith("Not fully checked. The file ends under a key that the house has")
 
 
 def test_a_file_is_read_however_it_was_saved_or_else_refused_in_words(verifier):

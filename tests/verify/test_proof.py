@@ -1,9 +1,12 @@
 import pytest
 
 from tests.harness.lies import forged_proofs, honest_proofs, long_story
+from tests.harness.story import key_set
+from thirtysix.house.rounds import CHAIN_LENGTH
 from thirtysix.receipts.flaws import Reason
 from thirtysix.receipts.keyring import Keyring
 from thirtysix.receipts.payloads import ENTRY_TYPES
+from thirtysix.verify.chain_links import FARTHEST_LINK
 from thirtysix.verify.proof import check_proof
 
 
@@ -14,9 +17,11 @@ def kept(case):
 @pytest.mark.parametrize("name", honest_proofs())
 def test_an_honest_proof_passes_with_the_right_counts(name):
     case = honest_proofs()[name]
-    report = check_proof([case.file], kept=kept(case))
-    assert report.failure is None
-    assert report.tally._asdict() == case.counts
+    for keys in (None, Keyring.read(key_set())):
+        report = check_proof([case.file], keys, kept(case))
+        assert report.failure is None
+        assert report.tally._asdict() == case.counts
+        assert not report.ends_under_retired_key
 
 
 @pytest.mark.parametrize("name", forged_proofs())
@@ -30,6 +35,10 @@ def test_a_forged_proof_fails_at_the_lie(name):
 @pytest.mark.parametrize("name", [n for n, c in forged_proofs().items() if c.kept or c.keys])
 def test_some_lies_show_only_against_what_the_player_kept(name):
     assert check_proof([forged_proofs()[name].file]).failure is None
+
+
+def test_any_round_of_the_houses_own_chains_is_within_reach():
+    assert CHAIN_LENGTH <= FARTHEST_LINK
 
 
 def test_the_cases_cover_every_type_of_entry_and_every_reason():

@@ -91,6 +91,7 @@ def _as_json(report: Report, keys_given: bool) -> dict[str, object]:
         **report.tally._asdict(),
         "kids": report.kids,
         "keys_from_file": not keys_given,
+        "ends_under_retired_key": report.ends_under_retired_key,
     }
 
 
@@ -115,6 +116,8 @@ def _as_text(report: Report, keys_given: bool, kept: int) -> Iterator[str]:
     for name, meaning in _CAUTIONS.items():
         if count := getattr(tally, name):
             yield row(name, f"{count:,} {meaning}")
+    if report.ends_under_retired_key:
+        yield row("retired key", "the file ends under a key that was replaced: get a new proof")
     if kept:
         yield row("kept receipts", f"{kept} found in the file")
     if tally.unrevealed:

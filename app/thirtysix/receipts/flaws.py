@@ -9,6 +9,7 @@ class Reason(StrEnum):
     UNSUPPORTED = "unsupported"
     UNKNOWN_KEY = "unknown_key"
     SIGNATURE = "signature"
+    RETIRED_KEY = "retired_key"
     PLAYER = "player"
     SEQUENCE = "sequence"
     LINK = "link"

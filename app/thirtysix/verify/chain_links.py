@@ -6,8 +6,9 @@ from thirtysix.receipts import payloads
 from thirtysix.receipts.chains import earlier_link
 from thirtysix.receipts.flaws import Flaw, Reason, expect
 
-# Bounds the hashing that one entry can ask for.
 LONGEST_CHAIN = 1_000_000
+# Bounds the hashing that one entry can ask for. No chain that the house makes is longer.
+FARTHEST_LINK = 10_000
 
 
 class _Link(NamedTuple):
@@ -38,6 +39,9 @@ class ChainTrail:
             if later.chain["first_round"] <= earlier.round:
                 raise Flaw(Reason.ROUND_CHAIN, f"two chains both claim round {earlier.round}")
         earlier, later = _in_order(known, link)
+        if later.round - earlier.round > FARTHEST_LINK:
+            detail = f"round {link.round} is over {FARTHEST_LINK:,} links from any that is known"
+            raise Flaw(Reason.UNSUPPORTED, detail)
         if earlier_link(later.commitment, later.round - earlier.round) != earlier.commitment:
             detail = f"round {link.round}'s commitment is not a link of the chain that it names"
             raise Flaw(Reason.ROUND_CHAIN, detail)

@@ -7,6 +7,7 @@ from typing import IO, NamedTuple
 
 from thirtysix.receipts import payloads
 from thirtysix.receipts.flaws import Flaw, Reason, expect
+from thirtysix.receipts.keyring import Lineage
 from thirtysix.verify.one_receipt import Examined
 from thirtysix.verify.seeds import SeedTrail
 from thirtysix.verify.stakes import TableStakes
@@ -33,6 +34,7 @@ class Ledger:
         self.seq = 0
         self.prev: str | None = None
         self.balance = 0
+        self.lineage: Lineage = ()  # of the latest receipt's key
         self.created: payloads.Created | None = None
         self.seeds: SeedTrail | None = None
         self.tables: defaultdict[str, TableStakes] = defaultdict(TableStakes)
@@ -43,6 +45,8 @@ class Ledger:
     def add(self, examined: Examined) -> None:
         """Take the next entry, or check the `end` receipt."""
         entry = examined.payload
+        if examined.lineage != self.lineage:
+            self._change_key(examined.lineage)
         if self.created and _owner(entry) != _owner(self.created):
             expect(Reason.PLAYER, "(player, currency, demo)", _owner(entry), _owner(self.created))
         if entry["type"] == "end":
@@ -86,6 +90,13 @@ class Ledger:
             reseeds=seen["reseed"],
             rule_changes=seen["rule_change"],
         )
+
+    def _change_key(self, lineage: Lineage) -> None:
+        if lineage[-1] in self.lineage[:-1]:
+            raise Flaw(Reason.RETIRED_KEY, "its key was replaced by that of an earlier entry")
+        if self.lineage and self.lineage[-1] not in lineage:
+            raise Flaw(Reason.UNKNOWN_KEY, "its key is no successor of the last entry's")
+        self.lineage = lineage
 
     def _play(self, entry: payloads.Entry, seeds: SeedTrail) -> None:
         if entry["type"] == "spin":

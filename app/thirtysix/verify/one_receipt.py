@@ -8,7 +8,7 @@ from typing import NamedTuple
 from thirtysix.receipts import payloads
 from thirtysix.receipts.draw import commit, draw
 from thirtysix.receipts.flaws import Flaw, Reason, expect, shown
-from thirtysix.receipts.keyring import Keyring
+from thirtysix.receipts.keyring import Keyring, Lineage
 from thirtysix.receipts.signing import receipt_hash
 from thirtysix.rules.bets import Bet
 from thirtysix.rules.keys import BadKey, parse_key
@@ -21,13 +21,15 @@ _SERVER_SEED = re.compile("[0-9a-f]{64}")
 class Examined(NamedTuple):
     hash: str
     payload: payloads.Payload
+    lineage: Lineage  # of the key that signed it
 
 
 def examine(receipt: bytes, keys: Keyring) -> Examined:
-    payload = payloads.read_payload(keys.open(receipt))
+    text, lineage = keys.open_with_key(receipt)
+    payload = payloads.read_payload(text)
     if payload["type"] != "end":
         expect(Reason.BALANCE, "the change", payload["change"], _change_due(payload))
-    return Examined(receipt_hash(receipt), payload)
+    return Examined(receipt_hash(receipt), payload, lineage)
 
 
 def check_reveal(server_seed: str, commitment: str) -> None:

@@ -41,6 +41,7 @@ class Report(NamedTuple):
     balance: int
     tally: Tally
     kids: list[str]
+    ends_under_retired_key: bool
 
 
 def check_proof(
@@ -51,6 +52,7 @@ def check_proof(
     mapper: Mapper = map,
 ) -> Report:
     """`blocks` are the file's bytes, in pieces of any size. Without `keys`, its own are used.
+    With them, its own count only where they are signed successors.
 
     Raises Unreadable where there is nothing to check.
     """
@@ -58,8 +60,8 @@ def check_proof(
     first = next(batches, None)
     if first is None:
         raise Unreadable("the file is empty")
-    own_keys = read_header(first[0])
-    keys = keys or own_keys
+    header = read_header(first[0])
+    keys = keys.following(header) if keys else Keyring.read(header)
     pins, ledger, failure = Kept(kept, keys), Ledger(scratch), None
     findings = mapper(partial(_examine_lines, keys), chain([first[1:]], batches))
     try:
@@ -75,6 +77,7 @@ def check_proof(
         balance=ledger.balance,
         tally=ledger.tally(),
         kids=keys.kids,
+        ends_under_retired_key=any(map(keys.is_retired, ledger.lineage[-1:])),
     )
 
 

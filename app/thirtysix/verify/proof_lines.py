@@ -7,7 +7,6 @@ import orjson
 import webencodings
 
 from thirtysix.receipts.flaws import Flaw, Reason, Unreadable, shown
-from thirtysix.receipts.keyring import Keyring
 from thirtysix.receipts.signing import PROOF_FORMAT
 
 # Several times the largest entry, a round with all the bets that one player may have on it.
@@ -29,7 +28,8 @@ def batches_of_lines(blocks: Iterable[bytes]) -> Iterator[list[str]]:
         yield [rest]
 
 
-def read_header(line: str) -> Keyring:
+def read_header(line: str) -> dict[str, object]:
+    """It is also the file's key set."""
     header = _object(line)
     if type(header.get("format")) is not int:
         said = f" (it holds an error: {shown(header['detail'])})" if "detail" in header else ""
@@ -38,7 +38,7 @@ def read_header(line: str) -> Keyring:
         )
     if header["format"] != PROOF_FORMAT:
         raise Unreadable(f"this proof is in format {shown(header['format'])}: try a later release")
-    return Keyring.read(header)
+    return header
 
 
 def read_receipt(line: str) -> bytes:

@@ -48,9 +48,10 @@ export function explainProof(report, showSteps) {
 }
 
 /** Green is kept for a file of which nothing is left to check. @param {Report} report */
-function judgeProof({ tally, keysGiven }) {
+function judgeProof({ tally, keysGiven, endsUnderRetiredKey }) {
 	const open = [];
 	if (!keysGiven) open.push(say("open.keys"));
+	if (endsUnderRetiredKey) open.push(say("open.retired_key"));
 	if (tally.unrevealed) open.push(say("open.unrevealed", { count: tally.unrevealed }));
 	const counts = say("counts", tally);
 	return open.length

@@ -4,7 +4,7 @@ import { same, sha256 } from "./bytes.js";
 import { draw } from "./draw.js";
 import { checkReveal, examine } from "./examine.js";
 import { readPayload } from "./payloads.js";
-import { Discrepancy, expect, insist, openReceipt } from "./receipts.js";
+import { Discrepancy, expect, insist, openWithKey } from "./receipts.js";
 import { TableStakes } from "./stakes.js";
 
 /** @typedef {[seq: number, table: string, wheel: WheelName, pocket: string]} Claim */
@@ -21,6 +21,8 @@ export class Ledger {
 	balance = 0;
 	/** @type {Created | null} */
 	created = null;
+	/** Of the latest receipt's key. @type {string[]} */
+	lineage = [];
 	/** Each spin and round drawn again since this ledger was made or resumed. @type {Draw[]} */
 	draws = [];
 	/** The spins that wait for the active seed's reveal, by nonce. @type {Claim[]} */
@@ -58,6 +60,7 @@ export class Ledger {
 			prev: this.prev,
 			balance: this.balance,
 			created: this.created,
+			lineage: this.lineage,
 			claims: [...this.#claims],
 			seed: this.#seed,
 			revealed: [...this.#revealed].slice(-SAVED_SEEDS),
@@ -68,8 +71,10 @@ export class Ledger {
 	}
 
 	/** @param {ReturnType<Ledger["toJSON"]>} saved */
-	#restore({ seq, prev, balance, created, claims, seed, revealed, tables, rules, seen }) {
-		Object.assign(this, { seq, prev, balance, created });
+	#restore(saved) {
+		const { seq, prev, balance, created, lineage, claims, seed, revealed, tables, rules, seen } =
+			saved;
+		Object.assign(this, { seq, prev, balance, created, lineage: [...lineage] });
 		[this.#claims, this.#seed, this.#seen] = [[...claims], seed, { ...seen }];
 		[this.#revealed, this.#rules] = [new Map(revealed), new Map(rules)];
 		this.#tables = new Map(tables.map((table) => [table.name, TableStakes.resume(table)]));
@@ -131,11 +136,22 @@ export class Ledger {
 	 * @returns {Promise<Entry | End>}
 	 */
 	async add(receipt, keyring) {
-		const signed = await openReceipt(receipt, keyring);
+		const { payload: signed, key } = await openWithKey(receipt, keyring);
 		const entry = readPayload(signed);
 		if (entry.type !== "end") await examine(entry);
+		this.#useKey(key.lineage);
 		await this.#follow(entry, await sha256(receipt));
 		return signed;
+	}
+
+	/** @param {string[]} lineage */
+	#useKey(lineage) {
+		const [kid, last] = [lineage[lineage.length - 1], this.lineage.at(-1)];
+		const current = kid === last || !this.lineage.includes(kid);
+		insist(current, "retired_key", "its key was replaced by that of an earlier entry");
+		const follows = !last || lineage.includes(last);
+		insist(follows, "unknown_key", "its key is no successor of the last entry's");
+		this.lineage = lineage;
 	}
 
 	/** @param {Entry | End} entry @param {string} hash */

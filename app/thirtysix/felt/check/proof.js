@@ -30,7 +30,7 @@ export async function checkProof(file, pinned, kept, onProgress) {
 	const header = (await lines.next()).value;
 	if (!header) throw new Unreadable("empty", "the file is empty");
 	const ownKeys = await readHeader(header.text);
-	const keyring = pinned instanceof Map ? pinned : pinned ? await readKeys(pinned) : ownKeys;
+	const keyring = pinned instanceof Map ? pinned : await readKeys(ownKeys, pinned);
 	const pins = await Promise.all(kept.map((receipt) => pinOf(receipt, keyring)));
 	const ledger = new Ledger();
 	/** The line that each entry is on, by its seq. */
@@ -60,7 +60,9 @@ export async function checkProof(file, pinned, kept, onProgress) {
 	const { created, balance, tally } = ledger;
 	const draws = ledger.draws.map((d) => ({ ...d, drawn: d.pocket })).sort((a, b) => a.seq - b.seq);
 	const keysGiven = pinned !== null;
-	return { failure, created, balance, tally, draws, keysGiven, kids: [...keyring.keys()] };
+	const endsUnderRetiredKey = Boolean(keyring.get(ledger.lineage.at(-1) ?? "")?.retired);
+	const kids = [...keyring.keys()];
+	return { failure, created, balance, tally, draws, keysGiven, kids, endsUnderRetiredKey };
 }
 
 /** UTF-8, or the UTF-16 that Windows PowerShell's `>` writes. @param {Blob} file */
@@ -87,14 +89,14 @@ export async function* linesOf(file) {
 	if (rest.trim()) yield { number: number + 1, text: rest };
 }
 
-/** @param {string} line */
+/** It is also the file's key set. @param {string} line */
 async function readHeader(line) {
 	const header = jsonObject(line);
 	if (Number.isInteger(header?.format) && header.format !== 1) {
 		throw new Unreadable("format", "its format is new: try a later release");
 	}
 	const keys = header?.format === 1 && (await readKeys(header).catch(() => null));
-	if (keys) return keys;
+	if (keys) return header;
 	throw new Unreadable("header", 'its first line is not {"format": 1, "keys": [...]}');
 }
 

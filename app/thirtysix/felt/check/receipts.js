@@ -3,7 +3,12 @@
 import { base64url, fromBase64url, same, utf8 } from "./bytes.js";
 import { verifies } from "./ed25519.js";
 
-/** @typedef {Map<string, {raw: Uint8Array<ArrayBuffer>}>} Keyring by RFC 7638 thumbprint */
+/**
+ * By RFC 7638 thumbprint. A key's lineage is its id, after those of the keys that it replaced.
+ * @typedef {Map<string, {raw: Uint8Array<ArrayBuffer>, lineage: string[], retired: boolean}>} Keyring
+ */
+
+const MOST_KEYS = 1000;
 
 /** Something that the house said and that does not hold. */
 export class Discrepancy extends Error {
@@ -55,25 +60,54 @@ export async function obstacle() {
 	}
 }
 
-/** From a JWK set. A key's own `kid` is only a claim, so each is worked out. @param {any} set */
-export async function readKeys(set) {
-	if (!Array.isArray(set?.keys))
-		throw new Unreadable("keys", 'a key set is JSON like {"keys": [...]}');
+/**
+ * The pinned keys, and those of `offered` that they signed as their successors.
+ * @param {any} offered a JWK set
+ * @param {any} [pinned] the JWK set that was kept. Without it, all of `offered` is trusted.
+ */
+export async function readKeys(offered, pinned = null) {
+	const trusted = await listKeys(pinned ?? offered);
 	/** @type {Keyring} */
 	const keyring = new Map();
+	for (const { kid, raw } of trusted) keyring.set(kid, { raw, lineage: [kid], retired: false });
+	for (const { kid, raw, succession } of [...trusted, ...(pinned ? await listKeys(offered) : [])]) {
+		const link = await openWithKey(String(succession), keyring).catch(() => null);
+		const { v, type, key } = link?.payload ?? {};
+		if (!link || !same([v, type, key], [1, "succession", base64url(raw)])) continue;
+		// A key has one successor, so a thief of a retired key cannot name another.
+		const [before, known] = [link.key, keyring.get(kid)];
+		const linked = known && (known.lineage.length > 1 || known.retired);
+		if (linked || before.retired || before.lineage.includes(kid)) continue;
+		before.retired = true;
+		keyring.set(kid, { raw, lineage: [...before.lineage, kid], retired: false });
+	}
+	return keyring;
+}
+
+/** A key's own `kid` is only a claim, so each is worked out. @param {any} set */
+async function listKeys(set) {
+	if (!Array.isArray(set?.keys) || set.keys.length > MOST_KEYS) {
+		throw new Unreadable("keys", `a key set is JSON like {"keys": [...]}, of ${MOST_KEYS} at most`);
+	}
+	const listed = [];
 	for (const jwk of set.keys) {
 		if (jwk?.kty !== "OKP" || jwk.crv !== "Ed25519") continue;
 		if (!/^[\w-]{42}[AEIMQUYcgkosw048]$/.test(jwk.x)) continue; // not 32 bytes
 		const members = { crv: jwk.crv, kty: jwk.kty, x: jwk.x };
 		const kid = base64url(await crypto.subtle.digest("SHA-256", utf8(JSON.stringify(members))));
-		keyring.set(kid, { raw: fromBase64url(jwk.x) });
+		listed.push({ kid, raw: fromBase64url(jwk.x), succession: jwk.succession });
 	}
-	if (!keyring.size) throw new Unreadable("keys", "the key set has no Ed25519 key");
-	return keyring;
+	if (!listed.length) throw new Unreadable("keys", "the key set has no Ed25519 key");
+	return listed;
 }
 
 /** The payload, once its signature is checked. @param {string} receipt @param {Keyring} keyring */
 export async function openReceipt(receipt, keyring) {
+	return (await openWithKey(receipt, keyring)).payload;
+}
+
+/** @param {string} receipt @param {Keyring} keyring */
+export async function openWithKey(receipt, keyring) {
 	const { header, payload, signature } = takeApart(receipt);
 	expect("signature", "its alg", header.alg, "EdDSA");
 	insist(!("crit" in header), "unsupported", "its header has a critical extension");
@@ -82,7 +116,7 @@ export async function openReceipt(receipt, keyring) {
 	const signed = utf8(receipt.slice(0, receipt.lastIndexOf(".")));
 	const valid = await verifies(key.raw, signature, signed);
 	insist(valid, "signature", "its signature is false: it was changed after signing");
-	return payload;
+	return { payload, key };
 }
 
 /** Nothing in what this gives has been checked. @param {string} receipt */

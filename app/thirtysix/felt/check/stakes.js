@@ -4,8 +4,9 @@ import { sha256 } from "./bytes.js";
 import { expect, insist } from "./receipts.js";
 import { addedUp } from "./settle.js";
 
-/** Bounds the hashing that one entry can ask for. */
 const LONGEST_CHAIN = 1_000_000;
+/** Bounds the hashing that one entry can ask for. No chain that the house makes is longer. */
+const FARTHEST_LINK = 10_000;
 
 /** @typedef {{slips: Map<string, Slip>, held: Bet[]}} Seat what one round has yet to decide */
 /** @typedef {{round: number, commitment: string, chain: Chain}} Link */
@@ -160,6 +161,8 @@ export class TableStakes {
 			insist(later.chain.first_round > earlier.round, "round_chain", detail);
 		}
 		const [earlier, later] = inOrder(known, link);
+		const near = later.round - earlier.round <= FARTHEST_LINK;
+		insist(near, "unsupported", `round ${round} is too many links from any that is known`);
 		let hash = later.commitment;
 		for (let step = later.round; step > earlier.round; step--) hash = await sha256(hash);
 		insist(hash === earlier.commitment, "round_chain", `round ${round} is not a link of its chain`);

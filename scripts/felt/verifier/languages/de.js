@@ -177,7 +177,6 @@ export const GERMAN = {
 	"note.refunds": "Erstattungen anstelle eines Ergebnisses: {count}",
 	"note.reseeds": "Fälle, in denen das Haus einen angekündigten Seed verwarf: {count}",
 	"note.rule_changes": "Regeländerungen an einem Tisch: {count}",
-	"note.key_changes": "Wechsel des Signaturschlüssels des Hauses: {count}",
 	"note.pending_wagers": "Einsätze, die noch auf Ihr Wallet warten: {count}",
 	"note.abandoned": "Einsätze, die das Haus annahm und nie spielte: {count}",
 	abandoned: "Nie gespielte Einsätze",

@@ -165,7 +165,6 @@ export const ENGLISH = {
 	"note.refunds": "Refunds given in place of a result: {count}",
 	"note.reseeds": "Times that the house dropped a seed it had promised: {count}",
 	"note.rule_changes": "Changes of rules at a table: {count}",
-	"note.key_changes": "Changes of the house’s signing key: {count}",
 	"note.pending_wagers": "Bets still waiting for your wallet: {count}",
 	"note.abandoned": "Bets that the house took on and never played: {count}",
 	abandoned: "Bets that were never played",

@@ -168,7 +168,6 @@ export const SPANISH = {
 	"note.refunds": "Reembolsos en lugar de un resultado: {count}",
 	"note.reseeds": "Veces que la casa descartó una semilla prometida: {count}",
 	"note.rule_changes": "Cambios de reglas en una mesa: {count}",
-	"note.key_changes": "Cambios de la clave de firma de la casa: {count}",
 	"note.pending_wagers": "Apuestas que aún esperan a su monedero: {count}",
 	"note.abandoned": "Apuestas que la casa recibió y nunca jugó: {count}",
 	abandoned: "Apuestas que nunca se jugaron",

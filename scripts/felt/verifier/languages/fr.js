@@ -176,7 +176,6 @@ export const FRENCH = {
 	"note.refunds": "Remboursements à la place d’un résultat : {count}",
 	"note.reseeds": "Fois où la maison a abandonné une graine promise : {count}",
 	"note.rule_changes": "Changements de règles à une table : {count}",
-	"note.key_changes": "Changements de la clé de signature de la maison : {count}",
 	"note.pending_wagers": "Mises encore en attente de votre portefeuille : {count}",
 	"note.abandoned": "Mises que la maison a reçues sans jamais les jouer : {count}",
 	abandoned: "Mises jamais jouées",
