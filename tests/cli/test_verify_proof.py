@@ -71,7 +71,7 @@ def test_the_report_as_json(verify, played):
         "ends_under_retired_key": False,
     } | dict.fromkeys(
         ["unrevealed", "operator_salted", "open_slips", "refunds", "reseeds", "rule_changes"], 0
-    )
+    ) | dict.fromkeys(["beacon_drawn", "pending_wagers", "abandoned"], 0)
 
 
 def test_the_text_says_what_a_reader_should_weigh(verify, played):

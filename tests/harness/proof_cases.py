@@ -5,6 +5,7 @@ from typing import NamedTuple
 from tests.harness.story import proof_file, receipts_of
 
 _COUNTS = "verified unrevealed house_seeded operator_salted open_slips refunds reseeds rule_changes"
+_COUNTS += " beacon_drawn pending_wagers abandoned"
 
 
 class Honest(NamedTuple):

@@ -25,7 +25,11 @@ class Reason(StrEnum):
     ROUND_CHAIN = "round_chain"
     ROUND_TERMS = "round_terms"
     ROUND_CLOSED = "round_closed"
+    BEACON = "beacon"
+    UNKNOWN_CHAIN = "unknown_chain"
+    SEAL = "seal"
     # The money.
+    WAGER = "wager"
     SLIP = "slip"
     HELD = "held"
     PAYOUT = "payout"

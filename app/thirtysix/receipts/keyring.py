@@ -10,7 +10,8 @@ from nacl.bindings import crypto_sign_BYTES, crypto_sign_open, crypto_sign_PUBLI
 from nacl.exceptions import BadSignatureError
 
 from thirtysix.receipts.flaws import Flaw, Reason, Unreadable, shown
-from thirtysix.receipts.signing import PAYLOAD_VERSION, PublicKey, base64url
+from thirtysix.receipts.payloads import Succession
+from thirtysix.receipts.signing import PAYLOAD_VERSION, PublicKey, SigningKey, base64url
 
 MOST_KEYS = 1000
 # The id of a key, after those of the keys that it replaced, oldest first.
@@ -120,6 +121,17 @@ class Keyring:
         if not _verifies(self._keys[kid], receipt[: receipt.rindex(b".")], signature):
             raise Flaw(Reason.SIGNATURE, "its signature is false: it was changed after signing")
         return Opened(payload, self._lineages[kid])
+
+
+def sign_succession(old: SigningKey, new: PublicKey, created_at: str) -> bytes:
+    """The `succession` of the new key's JWK."""
+    payload: Succession = {
+        "v": PAYLOAD_VERSION,
+        "type": "succession",
+        "key": new.jwk["x"],
+        "created_at": created_at,
+    }
+    return old.sign(orjson.dumps(payload))[1]
 
 
 def _listed(key_set: object) -> list[tuple[bytes, object]]:

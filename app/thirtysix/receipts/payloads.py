@@ -46,6 +46,30 @@ class RevealedFairness(Fairness):
     server_seed: Short
 
 
+class Beacon(TypedDict):
+    chain: Short  # its hash
+    round: Positive
+    time: Short
+    signature: NotRequired[Short]  # once the round is drawn
+
+
+class BeaconFairness(TypedDict):
+    scheme: Literal["beacon"]
+    commitment: Short
+    nonce: Count
+    beacon: NotRequired[Beacon]  # once the round has started
+
+
+class RevealedBeaconFairness(BeaconFairness):
+    server_seed: Short
+
+
+RoundFairness: TypeAlias = Annotated[Fairness | BeaconFairness, Field(discriminator="scheme")]
+RevealedRoundFairness: TypeAlias = Annotated[
+    RevealedFairness | RevealedBeaconFairness, Field(discriminator="scheme")
+]
+
+
 class Seed(TypedDict):
     commitment: Short
     next_commitment: Short
@@ -117,6 +141,7 @@ class TransferBody(TypedDict):
     amount: Positive
     kind: NotRequired[Short]  # "adjustment", or "wallet" for a seamless player. Else a payment.
     reference: NotRequired[Short]
+    in_play: NotRequired[Count]  # on a withdrawal: the stakes that are still out
 
 
 class LimitsBody(TypedDict):
@@ -157,16 +182,18 @@ class SlipBody(Origin):
     bets: list[Stake]
     stake: Positive
     rules: SignedRules
-    fairness: Fairness
+    fairness: RoundFairness
     chain: Chain
+    closes_at: NotRequired[Short]  # in a beacon round
 
 
 class RoundBody(_Outcome):
     type: Literal["round"]
     round: Positive
     slips: list[SettledSlip]
-    fairness: RevealedFairness
+    fairness: RevealedRoundFairness
     chain: Chain
+    seal: NotRequired[str]  # in a beacon round: the JWS of a Seal
 
 
 class RefundBody(TypedDict):
@@ -177,6 +204,51 @@ class RefundBody(TypedDict):
     slips: list[RefundedSlip]
     held: list[Stake]
     amount: Positive
+
+
+class WagerBody(Origin):
+    """A seamless player's bet, signed before the wallet is asked for its stake."""
+
+    type: Literal["wager"]
+    id: Short
+    table: Short
+    round: Positive | None  # None for a private spin
+    bets: list[Stake]
+    stake: Positive
+    rules: SignedRules
+    fairness: RoundFairness  # of the spin or slip that it is to become
+
+
+class AbandonedBody(TypedDict):
+    """The end of a wager that was never played."""
+
+    type: Literal["abandoned"]
+    wager: Short
+    reason: Short
+
+
+class Seal(TypedDict):
+    """The slips of a beacon round, signed at its close. It is in no player's chain."""
+
+    v: Literal[1]
+    type: Literal["seal"]
+    table: Short
+    round: Positive
+    beacon: Beacon
+    server_seed: Short
+    slips: Count
+    digest: Short
+    prev: Short | None
+    created_at: NotRequired[Short]
+
+
+class Succession(TypedDict):
+    """A signing key's word for the next one. It is the `succession` of that key's JWK."""
+
+    v: Literal[1]
+    type: Literal["succession"]
+    key: Short  # the JWK's x
+    created_at: Short
 
 
 class _Signed(TypedDict):
@@ -223,6 +295,12 @@ class Round(_Entry, RoundBody): ...
 class Refund(_Entry, RefundBody): ...
 
 
+class Wager(_Entry, WagerBody): ...
+
+
+class Abandoned(_Entry, AbandonedBody): ...
+
+
 Body: TypeAlias = (
     CreatedBody
     | TransferBody
@@ -232,8 +310,12 @@ Body: TypeAlias = (
     | SlipBody
     | RoundBody
     | RefundBody
+    | WagerBody
+    | AbandonedBody
 )
-Entry: TypeAlias = Created | Transfer | Limits | Reveal | Spin | Slip | Round | Refund
+Entry: TypeAlias = (
+    Created | Transfer | Limits | Reveal | Spin | Slip | Round | Refund | Wager | Abandoned
+)
 Payload: TypeAlias = Entry | End
 
 ENTRY_TYPES: tuple[str, ...] = tuple(
@@ -241,8 +323,16 @@ ENTRY_TYPES: tuple[str, ...] = tuple(
 )
 
 _PAYLOAD: TypeAdapter[Payload] = TypeAdapter(Annotated[Payload, Field(discriminator="type")])
+_SEAL = TypeAdapter(Seal)
 # A version, entry type, scheme or rule that this release has never heard of.
 _UNKNOWN_VALUE = ("union_tag_invalid", "literal_error")
+
+
+def read_seal(text: bytes) -> Seal:
+    try:
+        return _SEAL.validate_json(text, strict=True)
+    except ValidationError:
+        raise Flaw(Reason.MALFORMED, "its payload is not a seal") from None
 
 
 def read_payload(text: bytes) -> Payload:

@@ -11,6 +11,7 @@ from thirtysix.receipts.keyring import Lineage
 from thirtysix.verify.one_receipt import Examined
 from thirtysix.verify.seeds import SeedTrail
 from thirtysix.verify.stakes import TableStakes
+from thirtysix.verify.wagers import WagerTrail
 
 
 class Tally(NamedTuple):
@@ -25,10 +26,13 @@ class Tally(NamedTuple):
     refunds: int = 0
     reseeds: int = 0
     rule_changes: int = 0
+    beacon_drawn: int = 0
+    pending_wagers: int = 0
+    abandoned: int = 0
 
 
 class Ledger:
-    """Holds only what is still in play. After a Flaw it is of no further use."""
+    """Holds what is still in play, and abandoned wagers. After a Flaw it is of no further use."""
 
     def __init__(self, scratch: IO[bytes] | None = None) -> None:
         self.seq = 0
@@ -38,6 +42,7 @@ class Ledger:
         self.created: payloads.Created | None = None
         self.seeds: SeedTrail | None = None
         self.tables: defaultdict[str, TableStakes] = defaultdict(TableStakes)
+        self.wagers = WagerTrail()
         self._scratch = BytesIO() if scratch is None else scratch
         self._rules: dict[tuple[str, str], payloads.SignedRules] = {}
         self._seen: Counter[str] = Counter()
@@ -81,7 +86,7 @@ class Ledger:
         seen = self._seen
         return Tally(
             entries=self.seq,
-            verified=self.seeds.verified + seen["server_salted"] + seen["operator_salted"],
+            verified=self.seeds.verified + seen["round"],
             unrevealed=self.seeds.unrevealed,
             house_seeded=self.seeds.house_seeded + seen["server_salted"],
             operator_salted=seen["operator_salted"],
@@ -89,6 +94,9 @@ class Ledger:
             refunds=seen["refund"],
             reseeds=seen["reseed"],
             rule_changes=seen["rule_change"],
+            beacon_drawn=seen["beacon_drawn"],
+            pending_wagers=len(self.wagers.pending),
+            abandoned=len(self.wagers.abandoned),
         )
 
     def _change_key(self, lineage: Lineage) -> None:
@@ -104,22 +112,33 @@ class Ledger:
                 raise Flaw(Reason.BALANCE, f"the stake is above the balance of {self.balance}")
             self.tables[entry["table"]].spin(entry)
             seeds.spin(entry)
+            self.wagers.play(entry)
             self._note_rules(entry)
         elif entry["type"] == "slip":
             self.tables[entry["table"]].place(entry)
+            self.wagers.play(entry)
+            self.wagers.see_round(entry)
         elif entry["type"] == "cancellation":
             self.tables[entry["table"]].cancel(entry)
         elif entry["type"] == "round":
             self.tables[entry["table"]].settle(entry)
             self._note_rules(entry)
-            by_server = entry["chain"]["salt_source"] == "server"
-            self._seen["server_salted" if by_server else "operator_salted"] += 1
+            self.wagers.see_round(entry)
+            self._seen.update(("round", _drawn_by(entry)))
         elif entry["type"] == "refund":
             self.tables[entry["table"]].refund(entry)
             self._seen["refund"] += 1
         elif entry["type"] == "rotation" or entry["type"] == "reseed":
             seeds.replace(entry)
+            self.wagers.reveal(entry["revealed"]["server_seed"])
             self._seen[entry["type"]] += 1
+        elif entry["type"] == "wager":
+            if entry["round"] is None:
+                seeds.check_next(entry["fairness"])
+            self.wagers.see_round(entry)
+            self.wagers.open(entry)
+        elif entry["type"] == "abandoned":
+            self.wagers.abandon(entry)
 
     def _note_rules(self, entry: payloads.Spin | payloads.Round) -> None:
         # Apart by type: a round keeps its rules while private spins move on to new ones.
@@ -135,6 +154,12 @@ class Ledger:
         expect(Reason.SEQUENCE, "the end receipt's last_seq", end["last_seq"], self.seq)
         expect(Reason.LINK, "the end receipt's prev", end["prev"], self.prev)
         expect(Reason.BALANCE, "the end receipt's balance", end["balance"], self.balance)
+
+
+def _drawn_by(entry: payloads.Round) -> str:
+    if entry["fairness"]["scheme"] == "beacon":
+        return "beacon_drawn"
+    return "server_salted" if entry["chain"]["salt_source"] == "server" else "operator_salted"
 
 
 def _owner(payload: payloads.Payload) -> tuple[str, str, bool]:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from thirtysix.receipts import payloads
+from thirtysix.receipts.beacons import QUICKNET, BeaconChain
 from thirtysix.receipts.draw import commit, draw
 from thirtysix.receipts.flaws import Flaw, Reason, expect, shown
 from thirtysix.receipts.keyring import Keyring, Lineage
@@ -14,6 +15,7 @@ from thirtysix.rules.bets import Bet
 from thirtysix.rules.keys import BadKey, parse_key
 from thirtysix.rules.settlement import Rules, ZeroRule, settle
 from thirtysix.rules.wheels import WHEELS, Wheel, WheelName, color
+from thirtysix.verify import beacon_rounds
 
 _SERVER_SEED = re.compile("[0-9a-f]{64}")
 
@@ -24,9 +26,14 @@ class Examined(NamedTuple):
     lineage: Lineage  # of the key that signed it
 
 
-def examine(receipt: bytes, keys: Keyring) -> Examined:
+def examine(receipt: bytes, keys: Keyring, chains: Sequence[BeaconChain] = (QUICKNET,)) -> Examined:
+    """`chains` are the beacon chains to trust. Raises BeaconsUnavailable without the extra."""
     text, lineage = keys.open_with_key(receipt)
     payload = payloads.read_payload(text)
+    if payload["type"] == "round":
+        _check_round_draw(payload, keys, chains)
+    elif payload["type"] == "slip" and payload["fairness"]["scheme"] == "beacon":
+        beacon_rounds.check_slip(payload, chains)
     if payload["type"] != "end":
         expect(Reason.BALANCE, "the change", payload["change"], _change_due(payload))
     return Examined(receipt_hash(receipt), payload, lineage)
@@ -65,8 +72,7 @@ def _change_due(entry: payloads.Entry) -> int:
         return _check_round(entry)
     if entry["type"] == "slip" or entry["type"] == "cancellation":
         _check_round_terms(entry)
-        bets = ordinary_bets(entry["bets"], WHEELS[entry["rules"]["wheel"]])
-        expect(Reason.PAYOUT, "the stake", entry["stake"], sum(bet.stake for bet in bets))
+        _check_stake(entry)
         return -entry["stake"] if entry["type"] == "slip" else entry["stake"]
     if entry["type"] == "deposit" or entry["type"] == "withdrawal":
         return entry["amount"] if entry["type"] == "deposit" else -entry["amount"]
@@ -74,23 +80,40 @@ def _change_due(entry: payloads.Entry) -> int:
         due = _total(entry["slips"]) + _total(entry["held"])
         expect(Reason.PAYOUT, "the refund", entry["amount"], due)
         return due
+    if entry["type"] == "wager":
+        _check_stake(entry)
+        if entry["round"] is not None:
+            expect(Reason.NONCE, "the round's nonce", entry["fairness"]["nonce"], entry["round"])
     if entry["type"] == "created" and entry.get("demo"):
         return entry["balance"]  # play money
     return 0
 
 
+def _check_stake(entry: payloads.Slip | payloads.Wager) -> None:
+    bets = ordinary_bets(entry["bets"], WHEELS[entry["rules"]["wheel"]])
+    expect(Reason.PAYOUT, "the stake", entry["stake"], sum(bet.stake for bet in bets))
+
+
 def _check_round_terms(entry: payloads.Slip | payloads.Round) -> None:
-    fairness = entry["fairness"]
-    expect(Reason.NONCE, "the round's nonce", fairness["nonce"], entry["round"])
-    expect(Reason.CLIENT_SEED, "the client seed", fairness["client_seed"], entry["chain"]["salt"])
+    used = entry["fairness"]
+    expect(Reason.NONCE, "the round's nonce", used["nonce"], entry["round"])
+    if used["scheme"] == "hash-cursor":
+        expect(Reason.CLIENT_SEED, "the client seed", used["client_seed"], entry["chain"]["salt"])
+
+
+def _check_round_draw(entry: payloads.Round, keys: Keyring, chains: Sequence[BeaconChain]) -> None:
+    _check_round_terms(entry)
+    used, wheel = entry["fairness"], WHEELS[entry["rules"]["wheel"]]
+    check_reveal(used["server_seed"], used["commitment"])
+    if used["scheme"] == "beacon":
+        client_seed = beacon_rounds.check_round(entry, keys, chains)
+    else:
+        client_seed = used["client_seed"]
+    drawn = draw(used["server_seed"], client_seed, used["nonce"], wheel)
+    expect(Reason.POCKET, "the pocket", entry["pocket"], drawn.pocket)
 
 
 def _check_round(entry: payloads.Round) -> int:
-    _check_round_terms(entry)
-    fairness, wheel = entry["fairness"], WHEELS[entry["rules"]["wheel"]]
-    check_reveal(fairness["server_seed"], fairness["commitment"])
-    drawn = draw(fairness["server_seed"], fairness["client_seed"], fairness["nonce"], wheel)
-    expect(Reason.POCKET, "the pocket", entry["pocket"], drawn.pocket)
     payout = _check_result(entry, [slip["bets"] for slip in entry["slips"]])
     for slip in entry["slips"]:
         due = sum(bet["payout"] for bet in slip["bets"])

@@ -5,12 +5,14 @@ from functools import partial
 from itertools import chain
 from typing import IO, NamedTuple, Protocol, TypeAlias, TypeVar
 
+from thirtysix.receipts.beacons import QUICKNET, BeaconChain
 from thirtysix.receipts.flaws import Flaw, Reason, Unreadable
 from thirtysix.receipts.keyring import Keyring
 from thirtysix.verify.kept_receipts import Kept
 from thirtysix.verify.ledger import Ledger, Tally
 from thirtysix.verify.one_receipt import Examined, examine
 from thirtysix.verify.proof_lines import batches_of_lines, read_header, read_receipt
+from thirtysix.verify.wagers import Unplayed
 
 Findings: TypeAlias = list[Examined | Flaw]
 _Job = TypeVar("_Job")
@@ -42,6 +44,7 @@ class Report(NamedTuple):
     tally: Tally
     kids: list[str]
     ends_under_retired_key: bool
+    abandoned_wagers: list[Unplayed]
 
 
 def check_proof(
@@ -50,6 +53,7 @@ def check_proof(
     kept: Sequence[bytes] = (),
     scratch: IO[bytes] | None = None,
     mapper: Mapper = map,
+    chains: Sequence[BeaconChain] = (QUICKNET,),
 ) -> Report:
     """`blocks` are the file's bytes, in pieces of any size. Without `keys`, its own are used.
     With them, its own count only where they are signed successors.
@@ -63,7 +67,7 @@ def check_proof(
     header = read_header(first[0])
     keys = keys.following(header) if keys else Keyring.read(header)
     pins, ledger, failure = Kept(kept, keys), Ledger(scratch), None
-    findings = mapper(partial(_examine_lines, keys), chain([first[1:]], batches))
+    findings = mapper(partial(_examine_lines, keys, chains), chain([first[1:]], batches))
     try:
         _replay(chain.from_iterable(findings), ledger, pins)
     except Flaw as flaw:
@@ -78,15 +82,16 @@ def check_proof(
         tally=ledger.tally(),
         kids=keys.kids,
         ends_under_retired_key=any(map(keys.is_retired, ledger.lineage[-1:])),
+        abandoned_wagers=ledger.wagers.unplayed(),
     )
 
 
-def _examine_lines(keys: Keyring, lines: list[str]) -> Findings:
+def _examine_lines(keys: Keyring, chains: Sequence[BeaconChain], lines: list[str]) -> Findings:
     """A flaw is handed on, not raised: an entry before it may yet fail first."""
     findings: Findings = []
     try:
         for line in lines:
-            findings.append(examine(read_receipt(line), keys))
+            findings.append(examine(read_receipt(line), keys, chains))
     except Flaw as flaw:
         findings.append(flaw)
     return findings

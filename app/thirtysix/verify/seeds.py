@@ -27,11 +27,16 @@ class SeedTrail:
         self.house_seeded = 0
         self._activate(created)
 
-    def spin(self, spin: payloads.Spin) -> None:
-        used, seed = spin["fairness"], self.seed
+    def check_next(self, used: payloads.RoundFairness) -> None:
+        """These must be the terms of the next spin."""
+        seed = self.seed
         expect(Reason.COMMITMENT, "the commitment", used["commitment"], seed["commitment"])
-        expect(Reason.CLIENT_SEED, "the client seed", used["client_seed"], seed["client_seed"])
+        expect(Reason.CLIENT_SEED, "the client seed", used.get("client_seed"), seed["client_seed"])
         expect(Reason.NONCE, "the nonce", used["nonce"], seed["next_nonce"])
+
+    def spin(self, spin: payloads.Spin) -> None:
+        seed = self.seed
+        self.check_next(spin["fairness"])
         self._claims.write(_CLAIM.pack(spin["seq"], _INDEX[spin["rules"]["wheel"], spin["pocket"]]))
         seed["next_nonce"] += 1
         self.unrevealed += 1

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from thirtysix.receipts import payloads
 from thirtysix.receipts.flaws import Flaw, Reason, expect, shown
+from thirtysix.verify.beacon_rounds import beacon_of, named
 from thirtysix.verify.chain_links import ChainTrail
 
 Stakes: TypeAlias = dict[str, int]  # by key
@@ -49,6 +50,7 @@ class TableStakes:
     def cancel(self, slip: payloads.Slip) -> None:
         self._check_open(slip["round"])
         seat = self.seats.get(slip["round"], Seat())
+        _check_not_final(seat)
         _check_terms(slip, seat)
         if slip["id"] not in seat.slips:
             raise Flaw(Reason.SLIP, f"there is no open slip {shown(slip['id'])} to cancel")
@@ -74,6 +76,7 @@ class TableStakes:
         else:
             # DedupKey a round has closed its result is public, and it must be paid.
             self._check_open(refund["round"])
+            _check_not_final(self.seats.get(refund["round"], Seat()))
             self._take_seat(refund["round"], refund["slips"], refund["held"])
 
     def _take_seat(
@@ -108,6 +111,14 @@ def _check_terms(entry: payloads.Slip | payloads.Round, seat: Seat) -> None:
         expect(Reason.ROUND_TERMS, "the round's commitment", used, promised)
         expect(Reason.ROUND_TERMS, "the round's chain", entry["chain"], first["chain"])
         expect(Reason.ROUND_TERMS, "the round's rule set", entry["rules"], first["rules"])
+        beacon, promised_beacon = named(beacon_of(entry)), named(beacon_of(first))
+        expect(Reason.ROUND_TERMS, "the round's beacon", beacon, promised_beacon)
+
+
+def _check_not_final(seat: Seat) -> None:
+    """Giving back a slip in a beacon round would let the house choose, once it saw the beacon."""
+    if (first := next(iter(seat.slips.values()), None)) and beacon_of(first):
+        raise Flaw(Reason.ROUND_CLOSED, "a slip in a beacon round is final, and must be settled")
 
 
 def _check_bets(listed: Iterable[payloads.Stake], placed: payloads.Slip) -> None:
