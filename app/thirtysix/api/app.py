@@ -29,6 +29,7 @@ from thirtysix.api.problems import internal_problem, invalid, problem
 from thirtysix.api.routes import (
     events,
     fairness,
+    finance,
     journal,
     operations,
     players,
@@ -36,6 +37,9 @@ from thirtysix.api.routes import (
     rounds,
     slips,
     spins,
+    staff,
+    support,
+    table_changes,
     tables,
 )
 from thirtysix.api.spin_route import SpinRoute
@@ -54,6 +58,10 @@ _ROUTERS = [
     fairness.routes,
     operations.routes,
     report.routes,
+    staff.routes,
+    support.routes,
+    finance.routes,
+    table_changes.routes,
     pages.routes,
 ]
 _DESCRIPTION = (
