@@ -27,6 +27,7 @@ from thirtysix.ops.settings import Settings, unknown_variables
 from thirtysix.receipts.signing import PAYLOAD_VERSION
 from thirtysix.replies import Returns
 from thirtysix.store import postgres as postgres_store
+from thirtysix.store import postgres_url
 from thirtysix.store import sqlite as sqlite_store
 
 OPERATIONS, MONITORING, PROTECTION = (
@@ -91,7 +92,7 @@ def test_the_limits_are_those_of_the_code():
         IDLE_SECONDS,
         connection_limits.MAX_UNSENT,
         history.MAX_PAGE_BYTES,
-        postgres_store._CONNECT_SECONDS,
+        postgres_url.CONNECT_SECONDS,
         postgres_store._STATEMENT_SECONDS,
         sqlite_store._BUSY_SECONDS,
         GRACE_SECONDS,

@@ -26,6 +26,7 @@ class Relay:
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.url = url.replace(f":{self._port}", f":{self._listener.getsockname()[1]}")
         self.cuts = []
+        self._swallowing = False
         self._links = set()
         self._threads = []
         self._spawn(self._accept)
@@ -34,6 +35,19 @@ class Relay:
         """The open connections go silent for good, as when a host vanishes. New ones work."""
         for link in list(self._links):
             link.frozen = True
+
+    @contextmanager
+    def black_hole(self):
+        """New connections are silent too. Afterwards both ends find all of these closed."""
+        self._swallowing = True
+        self.freeze()
+        try:
+            yield
+        finally:
+            self._swallowing = False
+            for link in list(self._links):
+                if link.frozen:
+                    _hang_up(link.client, link.server)
 
     def _spawn(self, target, *args):
         self._threads.append(threading.Thread(target=target, args=args, daemon=True))
@@ -48,6 +62,7 @@ class Relay:
         with client, suppress(OSError), socket.create_connection(("127.0.0.1", self._port)) as to:
             link = _Link(client, to)
             self._links.add(link)
+            link.frozen = self._swallowing
             answers = threading.Thread(target=link.answer, daemon=True)
             answers.start()
             link.ask(self.cuts)

@@ -33,7 +33,7 @@ def test_a_file_reads_the_same_however_it_was_saved(content):
     assert tables["plain"].model_dump() == {
         **{"wheel": "european", "zero_rule": "none", "adjacency": "loose", "currency": "EUR"},
         **{"decimals": 2, "min_stake": 10, "max_total": 1_000_000, "max_payout": 36_000_000},
-        **{"betting_seconds": 20, "max_stake": {}, "pays": {}},
+        **{"betting_seconds": 20, "max_stake": {}, "pays": {}, "name": None, "beacon": False},
     }
 
 
@@ -50,7 +50,7 @@ def test_a_file_reads_the_same_however_it_was_saved(content):
         ("max_total = 1,000", "max_total = 1,000"),
         ("max_total = 5", "max_total: 5 is below min_stake"),
         ("max_payout = 9007199254740992", "max_payout"),
-        ('currency = "eur"', "currency: 'eur'"),
+        ('currency = "e ur"', "currency: 'E UR'"),
         ("betting_seconds = -1", "betting_seconds: -1"),
         ("betting_seconds = nan", "betting_seconds: nan"),
         ("betting_seconds = true", "betting_seconds: True"),

@@ -26,7 +26,6 @@ def url(cluster):
 @pytest.mark.parametrize("writing", [False, True])
 def test_a_connection_that_goes_silent_is_given_up_and_replaced(url, monkeypatch, writing):
     monkeypatch.setattr(postgres, "_STATEMENT_SECONDS", 1)
-    monkeypatch.setattr(postgres._connect, "__defaults__", (1,))
 
     async def use(opened, midway=lambda: None):
         if not writing:

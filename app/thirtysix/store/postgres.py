@@ -2,40 +2,44 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
-from typing import TYPE_CHECKING, TypeAlias
+from contextlib import asynccontextmanager, suppress
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import asyncpg
 from sqlalchemy import NullPool
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.ext.asyncio import create_async_engine
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from thirtysix.rules.refusals import OutcomeUnknown, Unavailable
 from thirtysix.store.database import Rejected, Row, Session, StoreError
-from thirtysix.store.migrate import Change, prepare_schema
+from thirtysix.store.migrate import Change, is_behind, upgrade
+from thirtysix.store.postgres_url import FAILURES, Connector, unreadable
 from thirtysix.store.query import Query
+from thirtysix.store.stall_watch import WRITER, StallWatch
 
 if TYPE_CHECKING:
-    _Connection: TypeAlias = asyncpg.Connection[asyncpg.Record]
-    _Pool: TypeAlias = asyncpg.Pool[asyncpg.Record]
-    _Pooled: TypeAlias = asyncpg.pool.PoolConnectionProxy[asyncpg.Record]
+    from thirtysix.store.postgres_url import Connection
 
-_FAILURES = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError)
+    _Pool: TypeAlias = asyncpg.Pool[asyncpg.Record]
+
 _REJECTIONS = (
     asyncpg.IntegrityConstraintViolationError,
     asyncpg.DataError,
     asyncpg.DeadlockDetectedError,
 )
-_CONNECT_SECONDS = 5
 _STATEMENT_SECONDS = 20
-_SETTINGS = {"application_name": "thirtysix", "jit": "off"}
+_QUICK_READERS, _SLOW_READERS = 3, 2
 # Every writer shares this lock; migrations, table changes and reseeding take it alone.
 _LOCK = int.from_bytes(b"36-write")
-_BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock{}(" + f"{_LOCK})"
+# For each transaction, since a reload can turn it off at any time. A stronger setting is kept.
+_DURABLE = """set_config(
+    'synchronous_commit', coalesce(nullif(current_setting('synchronous_commit'), 'off'), 'on'), true
+)"""
+_BEGIN = (
+    f"BEGIN ISOLATION LEVEL READ COMMITTED; SELECT {_DURABLE}, pg_advisory_xact_lock{{}}({_LOCK})"
+)
 _WRITER_SETUP = """
-    SELECT set_config('synchronous_commit', 'on', false)
-        WHERE current_setting('synchronous_commit') = 'off';
-    -- A frozen replica must not keep its players locked.
+    -- For a stall that no other replica is there to end.
     SET idle_in_transaction_session_timeout = '15s';
     -- A writer that gives up waiting must not leave its backend in the queue.
     SET lock_timeout = '18s';
@@ -43,154 +47,210 @@ _WRITER_SETUP = """
     SET enable_seqscan = off;
     SET plan_cache_mode = force_generic_plan;
 """
+# A role's own time limits are meant for requests, and would stop every try at a long migration.
+_MIGRATOR_SETUP = f"""
+    SELECT set_config('statement_timeout', '0', true), set_config('lock_timeout', '0', true),
+        set_config('idle_in_transaction_session_timeout', '5min', true), {_DURABLE},
+        pg_backend_pid() AS pid
+"""
 
 
 def _refusal(error: Exception) -> Unavailable:
     return Rejected() if isinstance(error, _REJECTIONS) else Unavailable()
 
 
-async def _connect(url: str, timeout: float | None = _STATEMENT_SECONDS) -> "_Connection":
-    return await asyncpg.connect(
-        url, timeout=_CONNECT_SECONDS, command_timeout=timeout, server_settings=_SETTINGS
-    )
-
-
 class _Session:
-    def __init__(self, source: "_Connection | _Pool") -> None:
-        self._source = source
-
     async def rows(self, query: Query, *args: object) -> Sequence[Row]:
         try:
-            return await self._source.fetch(query.postgres, *args)
-        except _FAILURES as error:
+            return await self._fetch(query.postgres, args)
+        except FAILURES as error:
             raise _refusal(error) from error
 
     async def run_each(self, query: Query, rows: Sequence[Sequence[object]]) -> None:
         if rows:
             await self.rows(query, *zip(*rows, strict=True))
 
+    async def _fetch(self, sql: str, args: Sequence[object]) -> Sequence[Row]:
+        raise NotImplementedError
+
+
+class _Snapshot(_Session):
+    def __init__(self, connection: "Connection") -> None:
+        self._connection = connection
+
+    async def _fetch(self, sql: str, args: Sequence[object]) -> Sequence[Row]:
+        return await self._connection.fetch(sql, *args)
+
+
+class _Writer(_Session):
+    def __init__(self, connection: "Connection", watch: StallWatch) -> None:
+        self.connection = connection
+        self._watch = watch
+
+    async def _fetch(self, sql: str, args: Sequence[object]) -> Sequence[Row]:
+        self._watch.writer_awaits_server = True
+        try:
+            return await self.connection.fetch(sql, *args)
+        except asyncpg.ReadOnlySQLTransactionError:
+            # A standby. The next connection looks the host's name up again.
+            self.connection.terminate()
+            raise
+        finally:
+            self._watch.writer_awaits_server = False
+
+    async def execute(self, sql: str, patience: float | None = None) -> str:
+        self._watch.writer_awaits_server = True
+        try:
+            return await self.connection.execute(sql, timeout=patience)
+        except BaseException:
+            self.connection.terminate()
+            raise
+        finally:
+            self._watch.writer_awaits_server = False
+
 
 class _Reader(_Session):
-    _source: "_Pool"
+    def __init__(self, pool: "_Pool") -> None:
+        self.pool = pool
 
-    async def rows(self, query: Query, *args: object) -> Sequence[Row]:
+    async def _fetch(self, sql: str, args: Sequence[object]) -> Sequence[Row]:
         # The wait for a free connection has no limit of its own.
-        try:
-            async with asyncio.timeout(_STATEMENT_SECONDS), self._source.acquire() as connection:
-                try:
-                    return await connection.fetch(query.postgres, *args)
-                except asyncio.CancelledError:
-                    # The pool would wait for ever for a silent server to confirm the cancel.
-                    connection.terminate()
-                    raise
-        except _FAILURES as error:
-            raise _refusal(error) from error
+        async with asyncio.timeout(_STATEMENT_SECONDS), self.pool.acquire() as connection:
+            try:
+                return await connection.fetch(sql, *args)
+            except asyncio.CancelledError:
+                # The pool would wait for ever for a silent server to confirm the cancel.
+                connection.terminate()
+                raise
 
 
 class Postgres:
-    def __init__(self, url: str, quick: "_Pool", slow: "_Pool") -> None:
-        self._url = url
-        self._pools = (quick, slow)
+    def __init__(self, connector: Connector, quick: "_Pool", slow: "_Pool") -> None:
+        self._connector = connector
         self.reader = _Reader(quick)
         self.background = _Reader(slow)
-        self._writer: _Connection | None = None
+        self._writer: _Writer | None = None
+        self._watch: StallWatch | None = None
         self._turn = asyncio.Lock()
 
     @classmethod
     async def open(cls, url: str, migrate: Change) -> "Postgres":
         try:
-            await _prepare(url, migrate)
-        except ValueError:
-            # Its message would quote the part that it could not read, often the password.
-            advice = "check its port and options, and percent-encode any / ? # @ in its password"
-            raise StoreError(f"the database URL cannot be read: {advice}") from None
-        except (*_FAILURES, DBAPIError) as error:
+            connector = Connector(url)
+            await _prepare(connector, migrate)
+        except (*FAILURES, DBAPIError, ValueError) as error:
+            # A certificate that is refused is both.
+            if isinstance(error, ValueError) and not isinstance(error, OSError):
+                raise unreadable(error) from None
             cause = getattr(error, "orig", error)
+            if isinstance(cause, asyncpg.TargetServerAttributeNotMatched):
+                cause = "none of its hosts is a primary that answers"
             raise StoreError(
                 f"cannot open the database: {str(cause) or 'it did not answer'}"
             ) from None
-        return cls(url, await _pool(url, 4), await _pool(url, 2))
+        pools = [await _pool(connector, size) for size in (_QUICK_READERS, _SLOW_READERS)]
+        return cls(connector, *pools)
 
     @asynccontextmanager
     async def write(self, alone: bool = False) -> AsyncIterator[Session]:
         async with self._turn:
-            connection = await self._begin(_BEGIN.format("" if alone else "_shared"))
             try:
-                yield _Session(connection)
+                writer = await self._connected_writer()
+                await writer.execute(_BEGIN.format("" if alone else "_shared"))
+            except FAILURES as error:
+                raise Unavailable from error
+            try:
+                yield writer
             except BaseException:
-                await _roll_back(connection)
+                with suppress(*FAILURES):
+                    await writer.execute("ROLLBACK", patience=2)
                 raise
+            if writer.connection.is_closed():
+                raise Unavailable
             try:
-                status = await connection.execute("COMMIT")
-            except _FAILURES as error:
-                connection.terminate()
+                status = await writer.execute("COMMIT")
+            except FAILURES as error:
                 raise OutcomeUnknown from error
             if status != "COMMIT":
                 raise Unavailable
 
-    async def _begin(self, begin: str) -> "_Connection":
-        try:
-            if self._writer is None or self._writer.is_closed():
-                self._writer = await _connect(self._url)
-                await self._writer.execute(_WRITER_SETUP)
-            await self._writer.execute(begin)
-        except BaseException as error:
-            if self._writer is not None:
-                self._writer.terminate()
-            if isinstance(error, _FAILURES):
-                raise Unavailable from error
-            raise
+    async def _connected_writer(self) -> _Writer:
+        if self._writer is None or self._writer.connection.is_closed():
+            self._watch = self._watch or StallWatch(self._connector)
+            connection = await self._connector.connect(WRITER, _STATEMENT_SECONDS)
+            try:
+                await connection.execute(_WRITER_SETUP)
+                # Asked for, since a pooler tells its clients a number of its own.
+                self._watch.writer_pid = await connection.fetchval("SELECT pg_backend_pid()")
+            except BaseException:
+                connection.terminate()
+                raise
+            self._writer = _Writer(connection, self._watch)
         return self._writer
 
     @asynccontextmanager
     async def snapshot(self) -> AsyncIterator[Session]:
         try:
-            connection = await _connect(self._url, timeout=None)
+            connection = await self._connector.connect("thirtysix", None)
             await connection.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        except _FAILURES as error:
+        except FAILURES as error:
             raise Unavailable from error
         try:
-            yield _Session(connection)
+            yield _Snapshot(connection)
         finally:
             connection.terminate()
 
     async def close(self) -> None:
         if self._writer is not None:
-            self._writer.terminate()
-        for pool in self._pools:
-            pool.terminate()
+            self._writer.connection.terminate()
+        self.reader.pool.terminate()
+        self.background.pool.terminate()
+        if self._watch is not None:
+            await self._watch.stop()
         await asyncio.sleep(0)  # the sockets close on the loop's next turn
 
 
-async def _pool(url: str, size: int) -> "_Pool":
-    return await asyncpg.create_pool(
-        url,
-        min_size=0,
-        max_size=size,
-        reset=_no_reset,
-        timeout=_CONNECT_SECONDS,
-        server_settings=_SETTINGS,
-    )
+async def _pool(connector: Connector, size: int) -> "_Pool":
+    async def connect(*_: object, **classes: Any) -> "Connection":
+        return await connector.connect("thirtysix", None, **classes)
+
+    return await asyncpg.create_pool(min_size=0, max_size=size, connect=connect, reset=_no_reset)
 
 
-async def _no_reset(_connection: "_Connection | _Pooled") -> None:
+async def _no_reset(_connection: object) -> None:
     """Readers leave no state behind, so the pool need not spend a round trip to clear it."""
 
 
-async def _roll_back(connection: "_Connection") -> None:
+async def _prepare(connector: Connector, migrate: Change) -> None:
+    def engine(name: str) -> AsyncEngine:
+        return create_async_engine(
+            "postgresql+asyncpg://",
+            async_creator=lambda: connector.connect(name, None),
+            poolclass=NullPool,
+            # Whoever waited for the lock must see what its holder did.
+            isolation_level="READ COMMITTED",
+        )
+
+    async with engine("thirtysix").begin() as connection:
+        if migrate == "make":
+            _check_encoding((await connection.exec_driver_sql("SHOW server_encoding")).scalar_one())
+        if not await connection.run_sync(is_behind, migrate):
+            return
+    watch = StallWatch(connector)
     try:
-        await connection.execute("ROLLBACK", timeout=2)
-    except _FAILURES:
-        connection.terminate()
-
-
-async def _prepare(url: str, migrate: Change) -> None:
-    engine = create_async_engine(
-        "postgresql+asyncpg://",
-        async_creator=lambda: _connect(url, timeout=None),
-        poolclass=NullPool,
-    )
-    async with engine.begin() as connection:
-        if migrate:
+        async with engine(WRITER).begin() as connection:
+            watch.writer_pid = (await connection.exec_driver_sql(_MIGRATOR_SETUP)).one().pid
             await connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_LOCK})")
-        await connection.run_sync(prepare_schema, migrate)
+            await connection.run_sync(upgrade, migrate)
+    finally:
+        await watch.stop()
+
+
+def _check_encoding(encoding: str) -> None:
+    # SQL_ASCII keeps whatever bytes it is given.
+    if encoding not in ("UTF8", "SQL_ASCII"):
+        raise StoreError(
+            f"this database's encoding is {encoding}, which cannot hold all that players may type. "
+            "Make one with `createdb --encoding=UTF8 --template=template0`, and move any store "
+            "into it with pg_dump and pg_restore"
+        )

@@ -14,13 +14,14 @@ from sqlalchemy.exc import DBAPIError
 
 from thirtysix.rules.refusals import OutcomeUnknown, Unavailable
 from thirtysix.store.database import Rejected, Row, Session, StoreError
-from thirtysix.store.migrate import Change, prepare_schema
+from thirtysix.store.migrate import Change, is_behind, upgrade
 from thirtysix.store.query import Query
 
 _WRITER_PRAGMAS = """
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = FULL;
     PRAGMA fullfsync = ON;
+    PRAGMA secure_delete = FAST;
     PRAGMA cache_size = -16000;
     PRAGMA wal_autocheckpoint = 16000;
     PRAGMA journal_size_limit = 134217728;
@@ -162,6 +163,7 @@ def _roll_back(connection: sqlite3.Connection) -> None:
 def _prepare(path: Path, migrate: Change) -> None:
     engine = create_engine("sqlite://", creator=lambda: connect(path), poolclass=NullPool)
     with engine.begin() as connection:
-        # The driver would not put DDL in a transaction by itself.
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if migrate else "BEGIN")
-        prepare_schema(connection, migrate)
+        if is_behind(connection, migrate):
+            # The driver would not put DDL in a transaction by itself.
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            upgrade(connection, migrate)
