@@ -3,6 +3,8 @@
 import itertools
 import uuid
 
+from prometheus_client.parser import text_string_to_metric_families
+
 from tests.harness.rulebook import pocket_of, sha256
 from tests.harness.server import SECRET, bearer, sql
 from thirtysix.receipts.secrets import Secrets
@@ -85,6 +87,13 @@ class Punter:
         [(seed_id,)] = sql(self.server.store, query)
         seed = Secrets(SECRET).server_seed(seed_id)
         self.rotate(_client_seed([seed] * len(pockets), 1, pockets, size))
+
+
+def gauge(server, name, **labels):
+    """As Prometheus would scrape it now."""
+    families = text_string_to_metric_families(server.op.get("/metrics").text)
+    [family] = [family for family in families if family.name == f"thirtysix_{name}"]
+    return next(sample.value for sample in family.samples if sample.labels == labels)
 
 
 def current_round(server, table):

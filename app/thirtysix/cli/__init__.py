@@ -6,6 +6,7 @@ from thirtysix.cli.audit import audit
 from thirtysix.cli.backup import backup, reseed, restore
 from thirtysix.cli.failure import Commands
 from thirtysix.cli.lab import lab
+from thirtysix.cli.repair import repair
 from thirtysix.cli.serve import serve
 from thirtysix.cli.simulate import SimulateCommand, simulate
 from thirtysix.cli.verify import verify
@@ -26,6 +27,7 @@ app.command()(lab)
 app.command()(backup)
 app.command()(restore)
 app.command()(reseed)
+app.command()(repair)
 app.command(cls=SimulateCommand)(simulate)
 
 

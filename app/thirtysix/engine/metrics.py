@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from functools import partial
 
 from prometheus_client import (
     REGISTRY,
@@ -31,6 +32,14 @@ BATCH_FAILURES = Counter("thirtysix_batch_failures", "Batches that failed.", ["c
 QUEUED = Gauge("thirtysix_queued_commands", "Commands left waiting.", multiprocess_mode="livesum")
 LISTENERS = Gauge("thirtysix_event_listeners", "Open event streams.", multiprocess_mode="livesum")
 ROUNDS = Counter("thirtysix_rounds", "Rounds settled.", ["table"])
+
+# Of the whole store, and measured at each scrape.
+_store_gauge = partial(Gauge, multiprocess_mode="mostrecent")
+REWOUND = _store_gauge("thirtysix_rewound", "1 while bets are refused for lost commits.")
+SET_ASIDE = _store_gauge("thirtysix_set_aside", "Players and tables with damaged rows.", ["kind"])
+OLDEST_ROUND = _store_gauge(
+    "thirtysix_oldest_unsettled_round_seconds", "Time since it was due.", ["waiting_for"]
+)
 
 
 def count_entries(by_type_and_table: Mapping[tuple[str, str | None], int]) -> None:

@@ -100,6 +100,11 @@ async def lock(session: Session, ids: list[str], wait: bool = True) -> Loaded:
     return _loaded(await session.rows(_LOCK if wait else _TRY_LOCK, ids))
 
 
+async def lock_raw(session: Session, player_id: str) -> Row | None:
+    """Undecoded, for a repair to take what it can."""
+    return next(iter(await session.rows(_LOCK, [player_id])), None)
+
+
 async def existing(session: Session, ids: list[str]) -> set[str]:
     return {row["id"] for row in await session.rows(_EXISTING, ids)}
 

@@ -1,4 +1,4 @@
-"""Health, readiness and metrics."""
+"""Health, readiness, what is stuck, and metrics."""
 
 from fastapi import Response
 from fastapi.responses import PlainTextResponse
@@ -6,8 +6,10 @@ from fastapi.responses import PlainTextResponse
 from thirtysix.api.auth import Access, open_to
 from thirtysix.api.context import Engine, json
 from thirtysix.api.guarded_route import router
+from thirtysix.engine import status
 from thirtysix.engine.metrics import exposition
 from thirtysix.replies import Health
+from thirtysix.replies.status import Status
 
 routes = router("operations")
 
@@ -25,7 +27,14 @@ async def check_ready(engine: Engine) -> Response:
     return json({"status": "ok"})
 
 
+@routes.get("/v1/status", response_model=Status, openapi_extra=open_to(Access.VIEWER))
+async def get_status(engine: Engine) -> Response:
+    """Whatever is stuck, on any replica."""
+    return json(await status.status(engine.store))
+
+
 @routes.get("/metrics", response_class=PlainTextResponse, openapi_extra=open_to(Access.VIEWER))
-async def get_metrics() -> Response:
+async def get_metrics(engine: Engine) -> Response:
     """Prometheus metrics, summed over this replica's workers."""
+    await status.measure(engine.store)
     return Response(exposition(), media_type="text/plain; version=0.0.4; charset=utf-8")

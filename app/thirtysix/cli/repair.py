@@ -1,0 +1,22 @@
+"""`thirtysix repair`."""
+
+from typer import Exit, echo
+
+from thirtysix.cli.options import Data, DatabaseUrl
+
+
+def repair(data: Data = None, database: DatabaseUrl = None) -> None:
+    """Put damaged players and tables right from their signed entries. It works while serving."""
+    from thirtysix.ops.repair import run_repair
+    from thirtysix.ops.settings import store_settings
+
+    outcomes = run_repair(store_settings(data, database))
+    for kind, name, obstacle in outcomes:
+        done = (
+            "repaired, with new seeds: issue them a new token" if kind == "player" else "repaired"
+        )
+        echo(f"{kind} {name!a}: {f'NOT repaired: {obstacle}' if obstacle else done}")
+    if not outcomes:
+        echo("Nothing is set aside, and every player's row is sound.")
+    if any(outcome.obstacle for outcome in outcomes):
+        raise Exit(1)

@@ -1,0 +1,28 @@
+"""What is stuck."""
+
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import Field
+
+from thirtysix.replies.base import Reply, one_of
+
+
+class SetAside(Reply):
+    kind: Annotated[str, one_of("player table")]
+    name: str
+    since: datetime
+    cause: str
+
+
+class LateRound(Reply):
+    table: str
+    number: int
+    waiting_for: Annotated[str, one_of("settlement beacon")]
+    since: datetime
+
+
+class Status(Reply):
+    rewound: bool = Field(description="The store lost commits, and takes no bets until a reseed.")
+    set_aside: list[SetAside] = Field(description="Stopped until `thirtysix repair`. At most 100.")
+    rounds: list[LateRound] = Field(description="Due, and not yet settled.")

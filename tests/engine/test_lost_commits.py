@@ -1,0 +1,35 @@
+"""A store that goes back in time under running replicas takes no bets until it is reseeded."""
+
+from tests.harness.commands import run
+from tests.harness.play import Punter, gauge, ok, refused
+from tests.harness.server import sql, wait_for
+from thirtysix.store.schema import metadata
+
+TABLES = "[tables.european]\nbetting_seconds = 0\n"
+
+
+def test_bets_stop_on_every_replica_though_only_one_lost_its_commits(cluster, serve):
+    url = cluster.new_database()
+    first = serve(url, TABLES)
+    punter = Punter(first, 1000)
+    slip = ok(punter.slip("european", {"ev:red": 100}))
+    second = serve(url, TABLES)
+    for name in metadata.tables:
+        sql(url, f"CREATE TABLE old_{name} AS TABLE {name}")
+    ok(punter.spin({"n:1": 10}))
+    back = (f"DELETE FROM {name}; INSERT INTO {name} TABLE old_{name}" for name in metadata.tables)
+    sql(url, f"DO $$ BEGIN {'; '.join(back)}; END $$")
+
+    wait_for(lambda: ok(second.op.get("/v1/status"))["rewound"])
+    for punter.server in (first, second):
+        assert "reseed" in refused(punter.spin({"n:1": 10}), 503, "unavailable")["detail"]
+        refused(punter.slip("european", {"n:1": 10}), 503, "unavailable")
+        refused(punter.call("DELETE", f"/slips/{slip['id']}"), 503, "unavailable")
+        assert gauge(punter.server, "rewound") == 1
+
+    assert run("reseed", "--database", url).exit_code == 0
+    punter.token = ok(first.op.post(f"{punter.path}/tokens"))["token"]
+    assert punter.balance == 1000
+    for punter.server in (first, second):
+        ok(punter.spin({"n:1": 10}))
+        assert gauge(punter.server, "rewound") == 0
