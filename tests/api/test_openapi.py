@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -25,6 +26,11 @@ def run(*command, cwd):
 def test_the_committed_document_is_the_served_one(demo):
     served = ok(demo.anyone.get("/openapi.json"))
     assert json.loads(SPEC.read_text()) == served, "run scripts/openapi.py"
+
+
+def test_the_entry_models_are_those_of_the_signed_shapes():
+    script = runpy.run_path(ROOT / "scripts" / "reply_models.py")
+    assert script["TARGET"].read_text() == script["source"](), "run scripts/reply_models.py"
 
 
 def test_every_code_has_a_status_and_is_in_the_docs():

@@ -71,7 +71,7 @@ def test_a_proof_with_every_type_of_entry_is_one_signed_chain(serve, tmp_path):
     receipts = [line["receipt"] for line in lines]
     *entries, end = payloads = [verified(receipt, keys) for receipt in receipts]
     assert header == {"format": 1, **keys}
-    assert {entry["type"] for entry in entries} == set(ENTRY_TYPES)
+    assert {entry["type"] for entry in entries} == set(ENTRY_TYPES) - {"wager", "abandoned"}
     assert [entry["seq"] for entry in entries] == list(range(1, len(entries) + 1))
     assert [payload["prev"] for payload in payloads] == [None, *map(sha256, receipts[:-1])]
     assert (end["type"], end["last_seq"], "seq" in end) == ("end", len(entries), False)

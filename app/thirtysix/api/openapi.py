@@ -1,18 +1,23 @@
 """The OpenAPI document: FastAPI's, completed with each route's callers and errors."""
 
+import json
 from collections import defaultdict
 from typing import Any
 
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
+from pydantic import BaseModel
+from pydantic.json_schema import models_json_schema
 
 from thirtysix.api.auth import ROLES, Access
 from thirtysix.api.problems import MEDIA_TYPE, PROBLEMS, problem_body
-from thirtysix.replies import Problem
+from thirtysix.replies import Problem, RoundEvent
+from thirtysix.replies.entries import ENTRY_MODELS
 from thirtysix.rules.refusals import Code, Refusal
 
+_REF = "#/components/schemas/"
 _SCHEMES = {
-    "operatorKey": "The operator key. It may call everything.",
+    "operatorKey": "The operator key, which may call everything, or a staff credential's token.",
     "playerToken": "A player's token. It reaches only that player's routes.",
 }
 _WITH_BODY = [Code.MALFORMED_JSON, Code.REQUEST_TIMEOUT, Code.TOO_LARGE, Code.INVALID_REQUEST]
@@ -32,8 +37,22 @@ def document(app: FastAPI) -> dict[str, Any]:
     components = spec["components"]
     for unused in ("HTTPValidationError", "ValidationError"):
         del components["schemas"][unused]
-    problem = Problem.model_json_schema(ref_template="#/components/schemas/{model}")
-    components["schemas"] |= {**problem.pop("$defs"), "Problem": problem}
+    schemas = components["schemas"]
+    models: list[type[BaseModel]] = [Problem, RoundEvent, *ENTRY_MODELS]
+    _, more = models_json_schema(
+        [(m, "serialization") for m in models], ref_template=_REF + "{model}"
+    )
+    schemas |= more["$defs"] | schemas
+    _type_entries(schemas)
+    for schema in schemas.values():
+        _describe_defaults(schema)
+    events = spec["paths"]["/v1/tables/{table}/events"]["get"]["responses"]["200"]
+    events["description"] = "Server-sent events. The data of each is this JSON."
+    events["content"]["text/event-stream"]["schema"] = {
+        "type": "string",
+        "contentMediaType": "application/json",
+        "contentSchema": {"$ref": _REF + "Round"},
+    }
     components["securitySchemes"] = {
         name: {"type": "http", "scheme": "bearer", "description": text}
         for name, text in _SCHEMES.items()
@@ -48,10 +67,33 @@ def document(app: FastAPI) -> dict[str, Any]:
     return spec
 
 
+def _type_entries(schemas: dict[str, Any]) -> None:
+    """Make a listed entry a union by `type`. The Python client keeps one model for them all."""
+    names = [model.__name__ for model in ENTRY_MODELS]
+    mapping = {type: _REF + n for n in names for type in schemas[n]["properties"]["type"]["enum"]}
+    schemas["Entry"] = {
+        "title": "Entry",
+        "description": "One change to a player. All of its fields are signed in `receipt`.",
+        "oneOf": [{"$ref": _REF + name} for name in names],
+        "discriminator": {"propertyName": "type", "mapping": mapping},
+    }
+
+
+def _describe_defaults(schema: dict[str, Any]) -> None:
+    """openapi-typescript makes any field with a `default` required."""
+    for field in schema.get("properties", {}).values():
+        if (default := field.pop("default", None)) is not None:
+            note = f"If absent, `{json.dumps(default)}`."
+            field["description"] = f"{field.get('description', '')} {note}".strip()
+
+
 def _complete(method: str, operation: dict[str, Any]) -> None:
     access = Access(operation.pop("x-access"))
     roles = ROLES.get(access, ())
     schemes = ["playerToken"] * ("player" in roles) + ["operatorKey"] * bool(roles)
+    if roles:
+        staff = ", ".join(f"`{role}`" for role in roles if role != "player")
+        operation["description"] = f"{operation.get('description', '')}\n\nRoles: {staff}."
     operation["security"] = [{scheme: []} for scheme in schemes]
     codes = set(map(Code, operation.pop("x-refusals")))
     if access is not Access.PROBE:

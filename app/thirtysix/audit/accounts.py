@@ -39,7 +39,7 @@ class Account:
         signed = tuple(map(entry.get, ("player", "seq", "type", "table", "created_at")))
         expect(Reason.STORED, "the entry's row", stored, signed)
         expect(Reason.STORED, "the row's postings", row.postings, self._postings(entry))
-        if entry["type"] == "limits":
+        if entry["type"] == "limits" or entry["type"] == "created":
             self._limits = entry["limits"]
         await self._rounds.check_entry(entry)
 
@@ -65,7 +65,7 @@ class Account:
         held = sorted(str(held[:4]) for held in row.held)
         expect(Reason.STORED, "the player's held", held, sorted(map(str, ledger.held())))
         limits = shown_limits(row)
-        expect(Reason.STORED, "the player's limits", limits, self._limits or dict.fromkeys(limits))
+        expect(Reason.STORED, "the player's limits", limits, self._limits)
         await self._check_seats(seats)
         reserved = sum(slip["best"] for seat in seats for slip in orjson.loads(seat.slips))
         expect(Reason.STORED, "the player's reserved", row.reserved, reserved)

@@ -9,6 +9,7 @@ from thirtysix.cli.lab import lab
 from thirtysix.cli.repair import repair
 from thirtysix.cli.serve import serve
 from thirtysix.cli.simulate import SimulateCommand, simulate
+from thirtysix.cli.tables import tables
 from thirtysix.cli.verify import verify
 
 app = typer.Typer(
@@ -28,6 +29,7 @@ app.command()(backup)
 app.command()(restore)
 app.command()(reseed)
 app.command()(repair)
+app.add_typer(tables, name="tables")
 app.command(cls=SimulateCommand)(simulate)
 
 

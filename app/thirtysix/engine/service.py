@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 
 from thirtysix.engine.betting import Betting
 from thirtysix.engine.history import History
+from thirtysix.engine.office.sequencer import Sequencer
 from thirtysix.engine.open_store import OpenStore, open_store
 from thirtysix.engine.options import Options
 from thirtysix.engine.rounds.events import EventStreams
@@ -30,6 +31,7 @@ class Service:
         self.betting = Betting(self.writer)
         self.scheduler = Scheduler(store)
         self.events = EventStreams(store.reader, store.news)
+        self.sequencer = Sequencer(store)
         self.history = History(store)
         self.draining = False
         self._trouble: str | None = None
@@ -75,7 +77,9 @@ class Service:
 
     async def stop(self) -> None:
         self.drain()
-        await asyncio.gather(self.writer.stop(), self.scheduler.stop(), self.events.stop())
+        await asyncio.gather(
+            self.writer.stop(), self.scheduler.stop(), self.events.stop(), self.sequencer.stop()
+        )
         await self._probe
 
 

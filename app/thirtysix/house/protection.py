@@ -25,7 +25,11 @@ def shown_limits(player: Player) -> payloads.PlayerLimits:
 
 
 def set_limits(
-    player: Player, signer: EntrySigner, changes: Mapping[str, int | None], by: Actor
+    player: Player,
+    signer: EntrySigner,
+    changes: Mapping[str, int | None],
+    by: Actor,
+    may_loosen: bool = True,
 ) -> Entry:
     """None lifts a limit. Only the operator may loosen one."""
     limits = cast("dict[str, int | None]", {**(player.limits or {})})
@@ -33,8 +37,8 @@ def set_limits(
         limits["excluded_until"] = None
     for name, new in changes.items():
         old = limits.get(name)
-        if by == "player" and old is not None and _looser(name, old, new):
-            detail = f"a player can tighten {name} but not loosen it: ask the operator"
+        if (by == "player" or not may_loosen) and old is not None and _looser(name, old, new):
+            detail = f"this token can tighten {name} but not loosen it: ask the operator"
             raise Refusal(Code.FORBIDDEN, detail, limit=name)
         limits[name] = new
     player.limits = cast("Limits", {k: v for k, v in limits.items() if v is not None}) or None

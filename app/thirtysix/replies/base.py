@@ -14,6 +14,10 @@ Pocket = Annotated[str, Field(examples=["17"])]
 Key = Annotated[str, Field(examples=["sp:16-17"])]
 Hash = Annotated[str, Field(description="SHA-256 in hex.")]
 Color = Annotated[str, one_of("red black green")]
+Receipt = Annotated[str, Field(repr=False, description="A JWS. Its key is at `/v1/signing-keys`.")]
+WalletBalance = Annotated[
+    Money | None, Field(description="A seamless player's, as the wallet says. It is not signed.")
+]
 _Item = TypeVar("_Item")
 
 
@@ -28,3 +32,11 @@ class Page(Reply, Generic[_Item]):
     @classmethod
     def model_parametrized_name(cls, params: tuple[Any, ...]) -> str:
         return f"{params[0].__name__}Page"
+
+
+class Chain(Reply):
+    commitment: Hash
+    length: int
+    first_round: int | None
+    salt: str | None
+    salt_source: str | None

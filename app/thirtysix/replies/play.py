@@ -5,7 +5,27 @@ from typing import Annotated
 
 from pydantic import Field
 
-from thirtysix.replies.base import Color, Hash, Key, Money, Pocket, Reply, one_of
+from thirtysix.replies.base import (
+    Chain,
+    Color,
+    Hash,
+    Key,
+    Money,
+    Pocket,
+    Reply,
+    WalletBalance,
+    one_of,
+)
+from thirtysix.replies.entries import (
+    Account,
+    BeaconFairness,
+    Bet,
+    Fairness,
+    Rules,
+    SettledBet,
+)
+from thirtysix.replies.entries import Entry as Entry
+from thirtysix.rules.refusals import Code
 
 
 class Fault(Reply):
@@ -21,8 +41,10 @@ class Problem(Reply):
     title: str
     status: int
     detail: str
-    code: str
+    code: Annotated[str, one_of(" ".join(Code))]
     errors: list[Fault] = Field([], description="With `invalid_request`: every fault found.")
+    more: int | None = Field(None, description="Faults beyond those in `errors`.")
+    wallet_code: int | None = Field(None, description="With `wallet_refused`.")
     limit: str | None = Field(None, description="The limit that was met, as it is named.")
     allowed: Money | None = Field(None, description="What that limit allows.")
     key: Key | None = None
@@ -30,12 +52,6 @@ class Problem(Reply):
     balance: Money | None = None
     until: datetime | None = None
     retry_after: int | None = Field(None, description="Seconds, as in `Retry-After`.")
-
-
-class Rules(Reply):
-    wheel: Annotated[str, one_of("european american")]
-    zero_rule: Annotated[str, one_of("none la-partage half-back en-prison")]
-    pays: dict[str, int] = Field(description="House odds by kind, where they were set.")
 
 
 class TableLimits(Reply):
@@ -54,6 +70,8 @@ class Table(Reply):
     adjacency: Annotated[str, one_of("loose strict")]
     betting_seconds: float
     paused: bool
+    name: str | None = Field(None, description="To show in place of `id`.")
+    beacon: bool = False
     wheel_order: list[Pocket]
 
 
@@ -70,16 +88,6 @@ class KeyInfo(Reply):
     pays: int | None = Field(description="Stake included. Null for an announced bet.")
     rtp: float = Field(examples=[0.973])
     chips: list[Chips] | None = Field(None, description="What an announced bet expands to.")
-
-
-class Bet(Reply):
-    key: Key
-    stake: Money
-
-
-class SettledBet(Bet):
-    result: Annotated[str, one_of("win lose half prison freed")]
-    payout: Money
 
 
 class SlipBet(Bet):
@@ -120,56 +128,18 @@ class SigningKey(Reply):
     kid: str
     alg: str
     use: str
+    succession: str | None = Field(None, description="A JWS in which the key before names it.")
 
 
 class SigningKeys(Reply):
     keys: list[SigningKey]
 
 
-class Seed(Reply):
-    commitment: Hash
-    next_commitment: Hash
-    client_seed: str
-    client_seed_source: Annotated[str, one_of("server operator player")]
-    next_nonce: int
-
-
-class RevealedSeed(Reply):
-    server_seed: str
-    commitment: Hash
-    client_seed: str
-    spins: int
-
-
-class Fairness(Reply):
-    scheme: Annotated[str, one_of("hash-cursor")]
-    commitment: Hash
-    client_seed: str
-    nonce: int
-    server_seed: str | None = Field(None, description="A round's, once it is settled or void.")
-
-
-class HeldStake(Reply):
-    table: str
-    round: int | None = Field(description="The round it was placed in. The next one decides it.")
-    key: Key
-    stake: Money
-
-
-class PlayerLimits(Reply):
-    daily_loss: Money | None
-    daily_stake: Money | None
-    min_interval_seconds: int | None
-    excluded_until: datetime | None
-
-
-class Player(Reply):
-    id: str
+class Player(Account):
     currency: str
     balance: Money
-    held: list[HeldStake]
-    seed: Seed
-    limits: PlayerLimits
+    customer: str | None = Field(None, description="Shown to staff only.")
+    wallet_balance: WalletBalance = None
 
 
 class Token(Reply):
@@ -181,64 +151,8 @@ class Revocation(Reply):
     revoked: bool
 
 
-class Entry(Reply):
-    """One change to a player. It also has the fields of its type, all signed in `receipt`."""
-
-    v: int
-    type: Annotated[
-        str,
-        one_of(
-            "created deposit withdrawal spin rotation slip cancellation round refund reseed limits"
-        ),
-    ]
-    player: str
-    seq: int
-    currency: str
-    change: Money
-    balance: Money
-    created_at: datetime
-    prev: Hash | None
-    demo: bool = Field(False, description="True where the money is play money.")
-    receipt: str = Field(repr=False, description="A compact JWS. Its key is at `/v1/signing-keys`.")
-
-
 class NewPlayer(Entry, Player, Token):
     pass
-
-
-class Transfer(Entry):
-    amount: Money
-
-
-class Spin(Entry):
-    id: str
-    table: str
-    pocket: Pocket
-    color: Color
-    bets: list[SettledBet]
-    released: list[SettledBet]
-    stake: Money
-    payout: Money
-    rules: Rules
-    fairness: Fairness
-
-
-class Rotation(Entry):
-    revealed: RevealedSeed
-    seed: Seed
-
-
-class LimitsChange(Entry):
-    limits: PlayerLimits
-    by: Annotated[str, one_of("operator player")]
-
-
-class Chain(Reply):
-    commitment: Hash
-    length: int
-    first_round: int | None
-    salt: str | None
-    salt_source: str | None
 
 
 class Slip(Entry):
@@ -249,7 +163,7 @@ class Slip(Entry):
     table: str
     round: int
     rules: Rules
-    fairness: Fairness
+    fairness: Fairness | BeaconFairness
     chain: Chain
     bets: list[SlipBet]
     stake: Money
@@ -257,6 +171,11 @@ class Slip(Entry):
     color: Color | None = None
     payout: Money | None = Field(None, description="Of this slip alone.")
     released: list[SettledBet] = Field([], description="What the same round decided besides.")
+    closes_at: datetime | None = Field(None, description="In a beacon round.")
+    seal: str | None = Field(None, description="In a beacon round, once it is settled.")
+    by: Annotated[str, one_of("operator")] | None = None
+    wager: str | None = None
+    wallet_balance: WalletBalance = None
 
 
 class Round(Reply):
@@ -267,10 +186,11 @@ class Round(Reply):
     currency: str
     rules: Rules
     limits: TableLimits
-    fairness: Fairness
+    fairness: Fairness | BeaconFairness
     chain: Chain
     pocket: Pocket | None = None
     color: Color | None = None
+    seal: str | None = Field(None, description="A closed beacon round's: a JWS over its slips.")
 
 
 class RoundEvent(Reply):

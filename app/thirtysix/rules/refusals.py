@@ -33,6 +33,7 @@ class Code(StrEnum):
     ROUNDS_ONLY = "rounds_only"
     SLIP_FINAL = "slip_final"
     BEACON_PENDING = "beacon_pending"
+    MONEY_REMAINS = "money_remains"
     TOO_LARGE = "too_large"
     INVALID_REQUEST = "invalid_request"
     BELOW_MINIMUM = "below_minimum"

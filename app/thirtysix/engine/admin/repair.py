@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import NamedTuple, cast
 
 from thirtysix.engine.caller import COMMAND
+from thirtysix.engine.office.actions import record
 from thirtysix.engine.open_store import OpenStore, new_token_epoch
 from thirtysix.engine.unit_of_work import UnitOfWork
 from thirtysix.house.entries import epoch_ms
@@ -52,6 +53,7 @@ async def _find_damaged_players(store: OpenStore) -> None:
 async def _repair_table(store: OpenStore, name: str) -> None:
     async with store.unit_of_work(alone=True) as work:
         await set_aside.clear(work.session, "table", name)
+        record(work, COMMAND, "repair", table=name)
 
 
 async def _repair_player(store: OpenStore, player_id: str) -> None:
@@ -69,6 +71,7 @@ async def _repair_player(store: OpenStore, player_id: str) -> None:
         fresh, epoch = store.fresh_seeds(), new_token_epoch()
         work.change(COMMAND, player, lambda copy: reseed(copy, work.signer, fresh, epoch))
         await set_aside.clear(work.session, "player", player_id)
+        record(work, COMMAND, "repair", player=player_id)
 
 
 async def _replay(store: OpenStore, player_id: str) -> tuple[Ledger, payloads.PlayerLimits | None]:
@@ -82,7 +85,7 @@ async def _replay(store: OpenStore, player_id: str) -> tuple[Ledger, payloads.Pl
             except (Flaw, *players.DAMAGE) as error:
                 detail = f"entry {ledger.seq + 1} is itself damaged: {error}"
                 raise Flaw(Reason.STORED, detail) from None
-            if examined.payload["type"] == "limits":
+            if examined.payload["type"] == "limits" or examined.payload["type"] == "created":
                 limits = examined.payload["limits"]
     return ledger, limits
 

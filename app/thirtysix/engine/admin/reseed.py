@@ -1,7 +1,8 @@
 """Making a store safe to play on after it has gone back in time."""
 
 from thirtysix.engine.admin.refunds import refund_private_holds
-from thirtysix.engine.caller import HOUSE
+from thirtysix.engine.caller import COMMAND, HOUSE
+from thirtysix.engine.office.actions import record
 from thirtysix.engine.open_store import OpenStore, new_token_epoch
 from thirtysix.engine.rounds import lifecycle
 from thirtysix.house.seeds import reseed
@@ -32,5 +33,6 @@ async def reseed_store(store: OpenStore) -> int:
                 lambda p: reseed(p, work.signer, store.fresh_seeds(), new_token_epoch()),
             )
             count += 1
+        record(work, COMMAND, "reseed", after={"players": count})
         await identity.note_reseed(work.session)
     return count
