@@ -15,7 +15,7 @@ from thirtysix.rules.settlement import RawRules
 
 
 class Betting:
-    def __init__(self, writer: Writer) -> None:
+    def __init__(self, writer: Writer, wallet: object = None) -> None:
         self._writer = writer
 
     async def spin(self, envelope: Envelope, wager: Wager) -> Reply:

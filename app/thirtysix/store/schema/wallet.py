@@ -1,12 +1,6 @@
 """Calls to an operator's wallet."""
 
-from sqlalchemy import (
-    BigInteger,
-    Index,
-    LargeBinary,
-    Table,
-    Text,
-)
+from sqlalchemy import BigInteger, Boolean, Index, LargeBinary, Table, Text
 
 from thirtysix.store.columns import Name, columns, where
 from thirtysix.store.schema.journal import metadata
@@ -15,9 +9,32 @@ wallet_calls = Table(
     "wallet_calls",
     metadata,
     *columns(Name, "id", key=True),
-    *columns(Name, "round_id player kind state"),
-    *columns(Text, "currency"),
-    *columns(BigInteger, "amount attempts created_at due_at?"),
-    *columns(LargeBinary, "body"),
-    Index("wallet_calls_due", "due_at", **where("due_at IS NOT NULL")),
+    *columns(Name, "player kind state"),
+    *columns(Text, "table_id currency"),
+    *columns(BigInteger, "decimals amount attempts created_at due_at?"),
+    *columns(Boolean, "payable doubted"),
+    *columns(Text, "session_id? error?"),
+    *columns(LargeBinary, "body?"),
+    Index("wallet_calls_by_player", "player", "id"),
+    Index("wallet_calls_by_state", "state", "id", **where("state != 'done'")),
+    Index("wallet_calls_pending", "player", unique=True, **where("state = 'pending'")),
+    Index("wallet_calls_due", "due_at", **where("state = 'owed'")),
+)
+
+# The wager behind each open slip of a seamless player. The slip's end deletes it.
+wallet_slips = Table(
+    "wallet_slips",
+    metadata,
+    *columns(Name, "slip", key=True),
+    *columns(Text, "wager session_id?"),
+    *columns(BigInteger, "decimals"),
+    *columns(Boolean, "doubted"),
+)
+
+# Each seamless player's latest launch.
+wallet_sessions = Table(
+    "wallet_sessions",
+    metadata,
+    *columns(Name, "player", key=True),
+    *columns(Text, "table_id session_id?"),
 )

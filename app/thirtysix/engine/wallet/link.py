@@ -1,0 +1,66 @@
+"""One process's link to the operator's wallet, wired in one place."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from thirtysix.engine.open_store import OpenStore
+from thirtysix.engine.wallet import wire
+from thirtysix.engine.wallet.courier import Courier
+from thirtysix.engine.wallet.play import SeamlessPlay
+from thirtysix.engine.writer import Writer
+from thirtysix.house.player import Player
+from thirtysix.store import players, wallet_sessions
+
+if TYPE_CHECKING:
+    from thirtysix.engine.wallet.connection import Connection
+
+MAX_BALANCE_READS = 64
+BALANCE_SECONDS = 2
+
+
+class WalletLink:
+    def __init__(self, store: OpenStore, writer: Writer) -> None:
+        self._store = store
+        self._connection = _connect(store)
+        self._reads = asyncio.Semaphore(MAX_BALANCE_READS)
+        self.configured = self._connection is not None
+        self.courier = Courier(store, self._connection)
+        self.play = SeamlessPlay(store, writer, self._connection, self.courier)
+
+    async def balance(self, player: Player) -> int | None:
+        """What the wallet says that a seamless player holds, or None if it cannot say in time."""
+        if self._connection is None or player.customer is None:
+            return None
+        tables = self._store.table_set.tables
+        names = [name for name, table in tables.items() if table.currency == player.currency]
+        launch = (await wallet_sessions.load(self._store.reader, [player.id])).get(player.id)
+        if not names:
+            return None
+        table = launch.table_id if launch and launch.table_id in names else names[0]
+        decimals, session_id = tables[table].decimals, launch.session_id if launch else None
+        to = wire.Account(player.customer, player.currency, decimals, table, session_id)
+        try:
+            async with asyncio.timeout(BALANCE_SECONDS), self._reads:
+                answer = await self._connection.send("balance", "", decimals, wire.balance(to))
+        except TimeoutError:
+            return None
+        return answer.balance if answer.outcome == "accepted" else None
+
+    async def seamless(self, player_id: str) -> Player | None:
+        found = (await players.load(self._store.reader, player_id)).players.get(player_id)
+        return found if found and found.seamless else None
+
+    async def stop(self) -> None:
+        await self.courier.stop()
+        if self._connection is not None:
+            await self._connection.close()
+
+
+def _connect(store: OpenStore) -> "Connection | None":
+    options = store.options
+    if options.wallet_url is None or options.wallet_secret is None:
+        return None
+    # Its HTTP client is slow to import, and most stores have no wallet.
+    from thirtysix.engine.wallet.connection import Connection
+
+    return Connection(options.wallet_url, options.wallet_secret, options.wallet_timeout)
