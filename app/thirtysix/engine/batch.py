@@ -30,6 +30,7 @@ class Command(NamedTuple):
     dedup: DedupKey | None = None
     needs: tuple[tuple[type[Part], object], ...] = ()  # other rows to load: a part, and its key
     newcomer: Player | None = None  # the row to start from, if this command makes the player
+    marks: bool = True  # else `dedup` only finds a repeat, and a later command marks its entry
 
 
 class Envelope(NamedTuple):
@@ -109,7 +110,7 @@ async def _load(work: UnitOfWork, commands: Sequence[Command]) -> dict[str, Stor
 
 
 def _decide(work: UnitOfWork, command: Command, done: dict[str, Stored]) -> Reply:
-    caller, player_id, decide, dedup, _, newcomer = command
+    caller, player_id, decide, dedup, _, newcomer, marks = command
     if player_id in work.damaged:
         raise Damaged("player", player_id)
     player = work.players.get(player_id)
@@ -128,6 +129,7 @@ def _decide(work: UnitOfWork, command: Command, done: dict[str, Stored]) -> Repl
         player = newcomer
     if player is None:
         raise no_player(player_id)
+    dedup = dedup if marks else None
     entry = work.change(caller, player, lambda copy: decide(copy, work), dedup)
     if dedup:
         done[dedup.key] = Stored(

@@ -12,3 +12,4 @@ class Options:
     wallet_secret: str | None = field(default=None, repr=False)
     beacon_urls: tuple[str, ...] = ()
     beacon_chain: Path | None = None
+    wallet_timeout: float = 5  # seconds

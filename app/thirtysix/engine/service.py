@@ -13,6 +13,7 @@ from thirtysix.engine.open_store import OpenStore, open_store
 from thirtysix.engine.options import Options
 from thirtysix.engine.rounds.events import EventStreams
 from thirtysix.engine.rounds.scheduler import Scheduler
+from thirtysix.engine.wallet.link import WalletLink
 from thirtysix.engine.writer import Writer
 from thirtysix.rules.refusals import Refusal, Unavailable
 from thirtysix.store.database import Location
@@ -28,7 +29,8 @@ class Service:
         self.store = store
         self.demo = store.demo
         self.writer = Writer(store)
-        self.betting = Betting(self.writer)
+        self.wallet = WalletLink(store, self.writer)
+        self.betting = Betting(self.writer, self.wallet)
         self.scheduler = Scheduler(store)
         self.events = EventStreams(store.reader, store.news)
         self.sequencer = Sequencer(store)
@@ -80,6 +82,7 @@ class Service:
         await asyncio.gather(
             self.writer.stop(), self.scheduler.stop(), self.events.stop(), self.sequencer.stop()
         )
+        await self.wallet.stop()
         await self._probe
 
 

@@ -10,6 +10,7 @@ import orjson
 from thirtysix.engine.caller import Caller
 from thirtysix.engine.options import Options
 from thirtysix.engine.part import Part
+from thirtysix.engine.wallet.calls import WalletCalls
 from thirtysix.house.entries import Entry, EntrySigner
 from thirtysix.house.player import Player
 from thirtysix.house.table_set import TableSet
@@ -125,6 +126,8 @@ class UnitOfWork:
         for entry in signed:
             mark = dedup if entry is result else None
             self._entries.append(NewEntry(entry, mark, sent_by, player.currency))
+        if player.seamless:
+            self.part(WalletCalls).follow(player, signed)
         if is_new:
             self._new.add(player.id)
         return result

@@ -5,6 +5,7 @@ from thirtysix.engine.caller import COMMAND, HOUSE
 from thirtysix.engine.office.actions import record
 from thirtysix.engine.open_store import OpenStore, new_token_epoch
 from thirtysix.engine.rounds import lifecycle
+from thirtysix.engine.wallet.review import hold_for_review
 from thirtysix.house.seeds import reseed
 from thirtysix.store import identity, rounds, tables
 
@@ -16,6 +17,7 @@ async def reseed_store(store: OpenStore) -> int:
     """
     count = 0
     async with store.unit_of_work(alone=True) as work:
+        await hold_for_review(work)
         # Removed tables too: one that comes back would otherwise start on its old next chain.
         for name, table in (await tables.every(work.session)).items():
             await lifecycle.wind_up(work, name, "reseed")
