@@ -13,6 +13,7 @@ SOURCES = Path(__file__).resolve().parent / "verifier"
 TARGET = SOURCES.parents[2] / "app" / "thirtysix" / "felt" / "verifier.html"
 
 _IMPORT = re.compile(r'^import \{[^}]*\} from "([^"]+)";\n', re.MULTILINE)
+_LATE_IMPORT = re.compile(r'^\t+const \{[^}]*\} = await import\("([^"]+)"\);\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 
@@ -23,7 +24,7 @@ def build() -> str:
     style = "\n" + (SOURCES / "page.css").read_text(encoding="utf-8")
     policy = (
         f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; img-src data:; "
-        "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+        "worker-src blob:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
     )
     parts = {"POLICY": policy, "STYLE": style, "SCRIPT": script}
     page = (SOURCES / "page.html").read_text(encoding="utf-8")
@@ -35,9 +36,11 @@ def _gather(path: Path, modules: dict[Path, str]) -> None:
     if path in modules:
         return
     source = path.read_text(encoding="utf-8")
-    for imported in _IMPORT.findall(source):
+    for imported in _IMPORT.findall(source) + _LATE_IMPORT.findall(source):
         _gather((path.parent / imported).resolve(), modules)
-    modules[path] = _EXPORT.sub("", _IMPORT.sub("", source)).replace("\n\n\n", "\n\n")
+    for dropped in (_IMPORT, _LATE_IMPORT, _EXPORT):
+        source = dropped.sub("", source)
+    modules[path] = source.replace("\n\n\n", "\n\n")
 
 
 def _hash(text: str) -> str:

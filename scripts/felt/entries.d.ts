@@ -1,136 +1,30 @@
-// What receipts hold.
+// Short names for the generated shapes in payloads.d.ts.
 
-type WheelName = "european" | "american";
-type Scheme = "hash-cursor" | "stake.com";
-
-interface Rules {
-	wheel: WheelName;
-	zero_rule: "none" | "la-partage" | "half-back" | "en-prison";
-	pays: Record<string, number>;
-}
-
-interface Bet {
-	key: string;
-	stake: number;
-}
-
-interface SettledBet extends Bet {
-	result: "win" | "lose" | "half" | "prison" | "freed";
-	payout: number;
-}
-
-interface Seed {
-	commitment: string;
-	next_commitment: string;
-	client_seed: string;
-	client_seed_source: string;
-	next_nonce: number;
-}
-
-interface Fairness {
-	scheme: Scheme;
-	commitment: string;
-	client_seed: string;
-	nonce: number;
-	server_seed?: string;
-}
-
-interface Chain {
-	commitment: string;
-	length: number;
-	first_round: number;
-	salt: string;
-	salt_source: string;
-}
-
-/** What every receipt holds. A reply has the same fields, and `receipt` beside them. */
-interface Signed {
-	v: number;
-	player: string;
-	seq: number;
-	currency: string;
-	change: number;
-	balance: number;
-	created_at: string;
-	prev: string | null;
-	demo?: boolean;
-	receipt: string;
-}
-
+type Rules = Payloads.SignedRules;
+type WheelName = Rules["wheel"];
+type Bet = Payloads.Stake;
+type SettledBet = Payloads.Settled;
+type Seed = Payloads.Seed;
+type Chain = Payloads.Chain;
+type Beacon = Payloads.Beacon;
+/** Of a spin, slip or round. The server seed is there once it is revealed. */
+type Fairness = Payloads.Slip["fairness"] & { server_seed?: string };
+type Scheme = Fairness["scheme"] | "stake.com";
+type RoundTerms = Pick<Slip, "table" | "rules" | "chain"> & { fairness: Fairness };
 /** How one pocket settled a player's bets. */
-interface Outcome {
-	pocket: string;
-	bets: SettledBet[];
-	released: SettledBet[];
-	stake: number;
-	payout: number;
-}
+type Outcome = Pick<Spin, "pocket" | "bets" | "released" | "stake" | "payout">;
 
-interface Spin extends Signed, Outcome {
-	type: "spin";
-	id: string;
-	table: string;
-	color: string;
-	rules: Rules;
-	fairness: Fairness;
-}
-
-interface Rotation extends Signed {
-	type: "rotation" | "reseed";
-	revealed: { server_seed: string; commitment: string; client_seed: string; spins: number };
-	seed: Seed;
-}
-
-interface RoundTerms {
-	table: string;
-	rules: Rules;
-	fairness: Fairness;
-	chain: Chain;
-}
-
-interface Slip extends Signed, RoundTerms {
-	type: "slip" | "cancellation";
-	id: string;
-	status: "open" | "cancelled" | "refunded" | "settled";
-	round: number;
-	bets: Bet[];
-	stake: number;
-}
-
-interface RoundEntry extends Signed, RoundTerms, Omit<Outcome, "bets"> {
-	type: "round";
-	round: number;
-	color: string;
-	fairness: Required<Fairness>;
-	slips: { id: string; bets: SettledBet[]; stake: number; payout: number }[];
-}
-
-interface Refund extends Signed {
-	type: "refund";
-	table: string;
-	round: number | null;
-	slips: { id: string; stake: number }[];
-	held: Bet[];
-	amount: number;
-}
-
-interface Transfer extends Signed {
-	type: "deposit" | "withdrawal";
-	amount: number;
-}
-
-interface Created extends Signed, Player {
-	type: "created";
-}
-
-interface LimitsChange extends Signed {
-	type: "limits";
-}
-
-/** The receipt that closes a proof file. */
-interface End extends Omit<Signed, "seq" | "change"> {
-	type: "end";
-	last_seq: number;
-}
-
-type Entry = Created | Transfer | Spin | Rotation | Slip | RoundEntry | Refund | LimitsChange;
+/** A reply has the fields of its payload, and `receipt` beside them. */
+type Received<Payload> = Payload & { receipt: string };
+type Created = Received<Payloads.Created>;
+type Transfer = Received<Payloads.Transfer>;
+type LimitsChange = Received<Payloads.Limits>;
+type Rotation = Received<Payloads.Reveal>;
+type Spin = Received<Payloads.Spin>;
+type Slip = Received<Payloads.Slip>;
+type RoundEntry = Received<Payloads.Round>;
+type Refund = Received<Payloads.Refund>;
+type WagerEntry = Received<Payloads.Wager>;
+type Abandoned = Received<Payloads.Abandoned>;
+type End = Received<Payloads.End>;
+type Entry = Received<Exclude<Payloads.Any, Payloads.End>>;

@@ -3,19 +3,21 @@
 import json
 import os
 import shutil
+import sys
 from types import SimpleNamespace
 
 import pytest
 from typer.testing import CliRunner
 
-from tests.harness import key_changes
+from tests.harness import beacon_lies, key_changes, seamless_lies
 from tests.harness.lies import forged_proofs
 from tests.harness.manual import blocks, page, run_shell
-from tests.harness.needs import need
+from tests.harness.needs import need, outside_cases
 from tests.harness.play import Punter, ok
 from tests.harness.story import OTHER_VAULT, Story, key_set, proof_file, receipts_of
 from thirtysix.cli import app, verify_proof
 from thirtysix.ops import cores
+from thirtysix.receipts import beacons
 
 
 @pytest.fixture(scope="module")
@@ -68,6 +70,7 @@ def test_the_report_as_json(verify, played):
         "house_seeded": 1,
         "kids": [json.loads(played.keys)["keys"][0]["kid"]],
         "keys_from_file": True,
+        "abandoned_wagers": [],
         "ends_under_retired_key": False,
     } | dict.fromkeys(
         ["unrevealed", "operator_salted", "open_slips", "refunds", "reseeds", "rule_changes"], 0
@@ -140,6 +143,47 @@ def test_a_file_that_ends_under_a_retired_key_is_flagged(verify):
     assert "replaced" not in verify(old).stdout
 
 
+@pytest.mark.parametrize("flag", ["--keys", "--beacon", None])
+def test_an_endless_file_is_refused(verify, played, flag):
+    endless = need(os.path.exists("/dev/zero") and "/dev/zero", "there is no /dev/zero")  # noqa: PTH110
+    result = verify(played.proof, flag, endless) if flag else verify(endless)
+    assert (result.exit_code, result.stdout) == (2, "")
+
+
+def test_quicknet_is_trusted_and_another_chain_only_when_it_is_given(verify):
+    drand = outside_cases("drand.json")
+    beacon = drand["beacons"][-1]
+    public = beacon_lies.BeaconStory(drand["info"], beacon["round"]).settle(beacon["signature"])
+    own, info = beacon_lies.BeaconStory().settle(), beacon_lies.CHAIN.info
+    assert json.loads(verify(public.file, "--json").stdout)["beacon_drawn"] == 1
+    assert failure(verify(own.file, "--json")) == (3, "unknown_chain")
+    assert "--beacon" in verify(own.file).stdout
+    for story in (own, public):
+        result = verify(story.file, "--beacon", json.dumps(info).encode("utf-16"), "--json")
+        assert (result.exit_code, json.loads(result.stdout)["beacon_drawn"]) == (0, 1)
+    passed_off = verify(
+        own.file, "--beacon", json.dumps(info | {"hash": drand["info"]["hash"]}).encode()
+    )
+    assert (passed_off.exit_code, "its hash is false" in passed_off.stderr) == (2, True)
+
+
+def test_without_the_extra_a_beacon_round_is_neither_passed_nor_failed(verify, monkeypatch):
+    monkeypatch.setitem(sys.modules, "py_arkworks_bls12381", None)
+    beacons._verifies.cache_clear()
+    case = beacon_lies.honest()["a beacon round"]
+    result = verify(case.file, "--beacon", json.dumps(case.chain).encode())
+    assert (result.exit_code, "thirtysix[beacon]" in result.stderr) == (2, True)
+
+
+def test_it_says_what_each_abandoned_wager_would_have_paid(verify):
+    file = seamless_lies.honest()["abandoned wagers"].file
+    text = verify(file).stdout
+    assert "entry 4        100 at european (timeout) would have paid 3,600, on 17" in text
+    assert "10 at european (timeout): this file does not show its pocket" in text
+    wagers = json.loads(verify(file, "--json").stdout)["abandoned_wagers"]
+    assert [(w["stake"], w["pocket"], w["would_pay"]) for w in wagers] == seamless_lies.ABANDONED
+
+
 def test_a_kept_receipt_must_be_in_the_file(verify, played, demo):
     pasted = f' "{played.receipt[:80]}\n{played.receipt[80:]}"\n'
     assert verify(played.proof, "--receipt", pasted).exit_code == 0
@@ -190,6 +234,8 @@ def test_a_strangers_text_cannot_write_on_the_terminal(verify):
         ([..., "--keys", "missing.json"], "cannot read missing.json"),
         ([..., "--keys", b"<html>"], "is not JSON"),
         ([..., "--keys", b"[]"], "a key set is a JSON object"),
+        ([..., "--keys", b" " * 5 * 2**20], "larger than"),
+        ([..., "--beacon", b"<html>"], "not the /info of a chain"),
         ([..., "--receipt", "hello"], "the kept receipt is damaged"),
         ([..., "--receipt", ""], "the kept receipt is damaged"),
         ([..., "--nonce", "0"], "not both"),

@@ -4,9 +4,12 @@ import json
 
 import pytest
 
+from tests.harness import beacon_lies, seamless_lies
 from tests.harness.lies import forged_proofs, honest_proofs, long_story
-from tests.harness.needs import ROOT
-from tests.harness.rulebook import pocket_of
+from tests.harness.needs import ROOT, outside_cases
+from tests.harness.rulebook import pocket_of, sha256
+from tests.harness.story import key_set, receipts_of
+from tests.verifier.driving import bundle
 
 # Saves and resumes the ledger around every receipt, and gives what it then shows.
 REPLAY = """async ([keys, receipts]) => {
@@ -26,7 +29,8 @@ REPLAY = """async ([keys, receipts]) => {
         const {balance, held, seed, tally} = ledger;
         views.push({balance, held, seed, tally, slips: ledger.openSlips.map((slip) => slip.stake)});
     }
-    return {views, draws: results.map((result) => ledger.drawOf(result))};
+    const {unplayed} = ledger.wagers;
+    return {views, unplayed, draws: results.map((result) => ledger.drawOf(result))};
 }"""
 
 
@@ -58,7 +62,7 @@ def test_a_resumed_ledger_shows_the_balance_slips_held_stakes_and_seeds(page):
     assert {"table": "prison", "round": 5, "key": "ev:red", "stake": 150} in (
         after[names["round"]]["held"]
     )
-    assert replayed["views"][-1]["tally"].items() <= honest.counts.items()
+    assert replayed["views"][-1]["tally"] == honest.counts | {"beacon_unchecked": 0}
 
     *drawn, unrevealed = replayed["draws"]
     assert unrevealed is None
@@ -80,11 +84,53 @@ def test_a_resumed_ledger_shows_the_balance_slips_held_stakes_and_seeds(page):
         "a round settled twice",
         "a closed round refunded",
         "a seed other than the one promised",
+        "an entry under an old key after one under a newer",
     ],
 )
 def test_a_lie_is_caught_across_a_resume_and_changes_nothing(page, name):
     lie = forged_proofs()[name]
     assert replay(page, lie.file) == {"reason": lie.reason, "seq": lie.seq, "unchanged": True}
+
+
+def test_abandoned_wagers_are_priced_across_resumes(page):
+    wagers = replay(page, seamless_lies.honest()["abandoned wagers"].file)["unplayed"]
+    assert [(w["stake"], w["pocket"], w["would_pay"]) for w in wagers] == seamless_lies.ABANDONED
+
+
+def test_the_library_is_fetched_for_quicknet_and_another_chain_is_left_unchecked(page):
+    drand = outside_cases("drand.json")
+    bundle()
+    fetched = []
+    page.on("request", lambda request: fetched.append(request.url))
+    own = replay(page, beacon_lies.honest()["a beacon round"].file)["views"][-1]["tally"]
+    assert (own["beacon_drawn"], own["beacon_unchecked"]) == (0, 1)
+    assert "http://127.0.0.1/bundled/bls.js" not in fetched
+    beacon = drand["beacons"][-1]
+    story = beacon_lies.BeaconStory(drand["info"], beacon["round"]).settle(beacon["signature"])
+    public = replay(page, story.file)["views"][-1]["tally"]
+    assert (public["beacon_drawn"], public["beacon_unchecked"]) == (1, 0)
+    assert fetched.count("http://127.0.0.1/bundled/bls.js") == 1
+
+
+def test_a_slip_must_be_in_its_rounds_seal(page):
+    check = """async ([keys, served, slip]) => {
+        const keyring = await (await import("/check/receipts.js")).readKeys(keys);
+        const {checkSealed} = await import("/check/beacons.js");
+        return checkSealed(served, keyring, [slip]).then(() => "sealed", (error) => error.reason);
+    }"""
+    story = beacon_lies.BeaconStory()
+    slip = story.payloads[2] | {"receipt": receipts_of(story.payloads)[2]}
+    mine, other = sha256(slip["receipt"]), sha256("another player's slip")
+    both = sorted([mine, other])
+    for sealed, listed, verdict in [
+        (both, both, "sealed"),
+        ([other], [other], "seal"),
+        ([other], both, "seal"),
+        ([other], [mine], "seal"),
+        (both[::-1], both[::-1], "seal"),
+    ]:
+        served = {"seal": story.seal(sealed), "receipts": listed}
+        assert page.evaluate(check, [key_set(), served, slip]) == verdict
 
 
 def test_what_is_not_a_saved_ledger_is_not_resumed(page):

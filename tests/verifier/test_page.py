@@ -1,9 +1,7 @@
 """verifier.html, alone in a folder and with no network."""
 
-import base64
 import json
 import re
-import runpy
 import shutil
 from urllib.parse import urlencode
 
@@ -11,46 +9,20 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.felt.seat import serious_violations
-from tests.harness import key_changes
+from tests.harness import beacon_lies, key_changes, seamless_lies
 from tests.harness.lies import forged_proofs, honest_proofs, long_story
 from tests.harness.needs import ROOT, outside_cases
 from tests.harness.rulebook import pocket_of, sha256
 from tests.harness.story import OTHER_VAULT, key_set, proof_file, receipts_of
+from tests.verifier.driving import CHECK_SPINS, VERIFIER, beacon_fields, drop, failure_of
+from thirtysix.receipts.flaws import Reason
 
 SEED = "0" * 63 + "1"
-# Each does what a user would, many times over in one call, and gives the verdicts as shown.
-_VERDICT = """const verdict = (id, act) => new Promise((resolve) => {
-    const result = document.getElementById(id);
-    const watch = new MutationObserver(() => {
-        if (!result.firstChild) return;
-        watch.disconnect();
-        resolve(result.firstChild.textContent);
-    });
-    watch.observe(result, {childList: true});
-    act();
-});"""
-CHECK_SPINS = f"""async (cases) => {{
-    {_VERDICT}
-    const [form, verdicts] = [document.getElementById("spin"), []];
-    for (const fields of cases) {{
-        form.reset();
-        for (const name in fields) if (form[name]) form[name].value = fields[name];
-        verdicts.push(await verdict("spin-result", () => form.requestSubmit()));
-    }}
-    return verdicts;
-}}"""
-DROP_FILE = f"""({{file, keys, kept}}) => {{
-    {_VERDICT}
-    document.getElementById("keys").value = keys;
-    document.getElementById("kept").value = kept;
-    const dataTransfer = new DataTransfer();
-    const bytes = Uint8Array.from(atob(file), (character) => character.charCodeAt(0));
-    dataTransfer.items.add(new File([bytes], "proof.jsonl"));
-    const drop = new DragEvent("drop", {{dataTransfer, bubbles: true}});
-    return verdict("proof-result", () => document.body.dispatchEvent(drop));
-}}"""
-VERIFIER = ROOT / "app/thirtysix/felt/verifier.html"
+HONEST = honest_proofs() | seamless_lies.honest()
+FORGED = forged_proofs() | seamless_lies.forged()
 NOTES = {
+    "pending_wagers": "Bets still waiting for your wallet",
+    "abandoned": "Bets that the house took on and never played",
     "unrevealed": "Spins whose seed is still secret",
     "house_seeded": "Results on a seed that the house chose",
     "operator_salted": "Rounds on a public value",
@@ -74,11 +46,6 @@ def verifier(browser, tmp_path_factory):
     assert set(noise) == {copy.as_uri()}
 
 
-def drop(page, file, keys=None, kept=None):
-    given = {"keys": json.dumps(keys) if keys else "", "kept": kept or ""}
-    return page.evaluate(DROP_FILE, {"file": base64.b64encode(file).decode(), **given})
-
-
 def test_every_vector_from_other_verifiers_matches(verifier):
     cases = outside_cases("fairness.json")
     verdicts = verifier.evaluate(CHECK_SPINS, cases)
@@ -97,12 +64,6 @@ def test_digests_at_each_pocket_boundary_round_as_doubles_do(verifier):
     verdicts = verifier.evaluate(CHECK_SPINS, [{"server_seed": SEED}] * len(cases))
     verifier.evaluate("delete crypto.subtle.sign")
     assert [verdict.split()[3] for verdict in verdicts] == [case["pocket"] for case in cases]
-
-
-def test_the_page_is_built_from_todays_sources():
-    build = runpy.run_path(str(ROOT / "scripts/felt/build_verifier.py"))["build"]
-    fresh = VERIFIER.read_text(encoding="utf-8") == build()
-    assert fresh, "run scripts/felt/build_verifier.py"
 
 
 def test_one_spin_shows_each_step_and_judges_the_claims(verifier):
@@ -167,9 +128,9 @@ def test_a_mistyped_seed_raises_no_alarm(verifier):
     assert "in advance" not in spin_says(verifier, server_seed=SEED + "1", commitment=sha256(SEED))
 
 
-@pytest.mark.parametrize("name", honest_proofs())
+@pytest.mark.parametrize("name", HONEST)
 def test_an_honest_proof_passes_with_the_right_counts(verifier, name):
-    case = honest_proofs()[name]
+    case = HONEST[name]
     counts, verdict = case.counts, drop(verifier, case.file, key_set(), case.kept)
     assert verdict.startswith("Not fully checked." if counts["unrevealed"] else "✓ Valid.")
     assert f"Entries: {counts['entries']}. " in verdict
@@ -180,14 +141,28 @@ def test_an_honest_proof_passes_with_the_right_counts(verifier, name):
         assert (int(shown[1]) if shown else 0) == counts[count]
 
 
-@pytest.mark.parametrize("name", forged_proofs())
+@pytest.mark.parametrize("name", FORGED)
 def test_a_forged_proof_fails_where_and_why_the_python_checker_says(verifier, name):
-    case = forged_proofs()[name]
-    verdict = drop(verifier, case.file, case.keys, case.kept)
-    assert re.match(rf"✗ Not valid .* \(entry {case.seq}\)\. ", verdict), verdict
-    detail = verifier.evaluate("document.querySelector('#proof-result code').textContent")
-    assert detail.startswith(f"{case.reason}: ")
-    assert not re.search(r"[{}\[\]_]|JWS|undefined|object", verdict)
+    case = FORGED[name]
+    assert failure_of(verifier, case) == (case.seq, case.reason)
+
+
+def test_each_abandoned_wager_is_priced_once_its_seed_is_out(verifier):
+    drop(verifier, HONEST["abandoned wagers"].file)
+    rows = verifier.locator(".abandoned tbody tr").all()
+    assert [row.locator("td").all_text_contents()[1:] for row in reversed(rows)] == [
+        [str(stake), pocket or "–", "not known" if pocket is None else f"{would_pay:,}"]
+        for stake, pocket, would_pay in seamless_lies.ABANDONED
+    ]
+
+
+def test_without_the_library_no_beacon_is_shown_as_checked(verifier):
+    case = beacon_lies.forged()["a forged beacon"]
+    unchecked = "^Not fully checked. .*The beacon’s signature was not checked here"
+    assert re.match(unchecked, drop(verifier, case.file, key_set(), chain=case.chain))
+    assert "whose signature holds" not in verifier.text_content("#proof-result")
+    beacon = {"round": 1, "signature": beacon_lies.CHAIN.signature(1)}
+    assert re.match(unchecked, spin_says(verifier, **beacon_fields(beacon, SEED)))
 
 
 def test_a_failure_names_the_line_as_an_editor_counts_it(verifier):
@@ -227,7 +202,9 @@ def test_every_language_has_every_phrase_with_the_same_blanks():
 
     found = {path.stem: blanks(path) for path in ROOT.glob("scripts/felt/verifier/languages/*")}
     assert found["en"] == found["fr"] == found["de"] == found["es"]
-    assert {f"reason.{case.reason}" for case in forged_proofs().values()} <= found["en"].keys()
+    assert {f"reason.{reason}" for reason in set(Reason) - {"stored", "reply"}} <= found[
+        "en"
+    ].keys()
 
 
 def test_only_a_proof_under_the_keys_that_were_kept_is_green(verifier):

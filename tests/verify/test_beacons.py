@@ -4,10 +4,16 @@ import json
 
 import pytest
 
+from tests.harness.beacon_lies import BeaconStory
 from tests.harness.needs import outside_cases
 from tests.harness.own_chain import OwnChain, respellings
+from tests.harness.rulebook import sha256
+from tests.harness.story import key_set
 from thirtysix.receipts.beacons import DST, QUICKNET, BeaconChain, client_seed_of
-from thirtysix.receipts.flaws import Unreadable
+from thirtysix.receipts.flaws import Flaw, Unreadable
+from thirtysix.receipts.keyring import Keyring
+from thirtysix.verify.beacon_rounds import check_sealed, check_settled, open_seal
+from thirtysix.verify.proof import check_proof
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +37,8 @@ def test_each_recorded_beacon_holds_for_its_round_alone(drand):
 def test_a_point_outside_the_subgroup_is_refused(drand):
     [forgery] = drand["forgeries"]
     assert not QUICKNET.signed(forgery["round"], forgery["signature"])
+    story = BeaconStory(drand["info"], forgery["round"]).settle(forgery["signature"])
+    assert check_proof([story.file]).failure[:2] == (4, "beacon")
 
 
 def test_a_beacon_has_one_spelling(drand):
@@ -58,3 +66,32 @@ def test_another_chain_is_read_and_signs_only_for_itself():
 def test_a_chain_that_is_not_what_it_says_is_refused(changes, cause):
     with pytest.raises(Unreadable, match=cause):
         BeaconChain.read(json.dumps(OwnChain().info | changes))
+
+
+A, B = sorted(map(sha256, ("one slip", "another")))
+
+
+def sealed(receipts):
+    story = BeaconStory()
+    return open_seal(story.seal(receipts), Keyring.read(key_set()), story.payloads[2])
+
+
+def test_a_seal_holds_for_its_own_slips():
+    assert sealed([A, B])["digest"] == sha256(A + B)
+    check_sealed(sealed([A, B]), [A, B], [B])
+    check_settled(sealed([A, B]), [A, B], [B, A])
+
+
+@pytest.mark.parametrize(
+    ("in_seal", "listed", "settled", "cause"),
+    [
+        pytest.param([A], [A], [A, B], "is not in the seal", id="a slip missing from the seal"),
+        pytest.param([A, B], [A, B], [A], "never settled", id="a sealed slip never settled"),
+        pytest.param([A], [A, B], [A, B], "length", id="a slip added after the seal"),
+        pytest.param([A], [B], [B], "digest", id="a slip swapped after the seal"),
+        pytest.param([A, A], [A, A], [A], "different hashes", id="a slip sealed twice"),
+    ],
+)
+def test_a_seal_and_its_settlements_match_both_ways(in_seal, listed, settled, cause):
+    with pytest.raises(Flaw, match=cause):
+        check_settled(sealed(in_seal), listed, settled)

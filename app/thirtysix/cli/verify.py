@@ -22,6 +22,10 @@ def verify(
             metavar="JWS", help="A kept receipt, or its file, that PROOF must hold. May repeat."
         ),
     ] = None,
+    beacon: Annotated[
+        Path | None,
+        Option(metavar="INFO_FILE", help="A beacon chain's /info, to trust it besides quicknet."),
+    ] = None,
     server_seed: Annotated[str | None, Option(help="As revealed.")] = None,
     client_seed: Annotated[str | None, Option(help="Hashed exactly as given.")] = None,
     nonce: Annotated[int | None, Option(help="The spin's nonce, or the round's number.")] = None,
@@ -38,14 +42,14 @@ def verify(
         of_a_spin = (server_seed, client_seed, nonce, scheme, wheel, commitment, pocket)
         if any(flag is not None for flag in of_a_spin):
             fail("give a proof file or one spin's seeds and claims, not both")
-        verify_proof(proof, keys, receipt or [], as_json)
+        verify_proof(proof, keys, receipt or [], beacon, as_json)
         return
 
     from thirtysix.cli.verify_spin import check_spin
     from thirtysix.verify.one_draw import Claims
 
-    if keys or receipt:
-        fail("--keys and --receipt go with a proof file")
+    if keys or receipt or beacon:
+        fail("--keys, --receipt and --beacon go with a proof file")
     if server_seed is None or client_seed is None or nonce is None:
         fail("give a proof file, or --server-seed, --client-seed and --nonce")
     scheme = "hash-cursor" if scheme is None else scheme

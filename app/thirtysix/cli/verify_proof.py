@@ -15,10 +15,12 @@ from thirtysix.cli.failure import fail
 from thirtysix.cli.progress import progress_bar
 from thirtysix.ops.cores import Cores
 from thirtysix.ops.failure import read_text
-from thirtysix.receipts.flaws import Unreadable
+from thirtysix.receipts.beacons import QUICKNET, BeaconChain
+from thirtysix.receipts.flaws import Reason, Unreadable
 from thirtysix.receipts.keyring import Keyring
 from thirtysix.verify.proof import Report, check_proof
 from thirtysix.verify.seeds import SPOOL_BYTES
+from thirtysix.verify.wagers import Unplayed
 
 _BLOCK = 256 * 1024
 
@@ -30,10 +32,16 @@ _CAUTIONS = {
     "refunds": "given in place of a result: the void round's seed shows what it would have been",
     "reseeds": "by the house, each dropping a seed that it had promised",
     "rule_changes": "at a table between one result and the next",
+    "beacon_drawn": "drawn on a beacon from after the close, whose signature holds",
+    "pending_wagers": "still waiting for the operator's wallet",
+    "abandoned": "never played: be suspicious if most would have won",
 }
 
 
-def verify_proof(path: Path, keys_file: Path | None, kept: list[str], as_json: bool) -> None:
+def verify_proof(
+    path: Path, keys_file: Path | None, kept: list[str], chain_file: Path | None, as_json: bool
+) -> None:
+    chains = [QUICKNET, _read_chain(chain_file)] if chain_file else [QUICKNET]
     keys = _read_keys(keys_file) if keys_file else None
     receipts = [_read_kept(text) for text in kept]
     try:
@@ -43,7 +51,8 @@ def verify_proof(path: Path, keys_file: Path | None, kept: list[str], as_json: b
             Cores() as cores,
             progress_bar("Checking") as progress,
         ):
-            report = check_proof(_blocks(file, progress), keys, receipts, scratch, cores.map)
+            blocks = _blocks(file, progress)
+            report = check_proof(blocks, keys, receipts, scratch, cores.map, chains)
     except OSError as error:
         fail(f"cannot check {path}: {error.strerror}")
     except Unreadable as error:
@@ -73,6 +82,13 @@ def _read_keys(path: Path) -> Keyring:
         fail(f"--keys: {path}: {error}")
 
 
+def _read_chain(path: Path) -> BeaconChain:
+    try:
+        return BeaconChain.read(read_text(path))
+    except Unreadable as error:
+        fail(f"--beacon: {path}: {error}")
+
+
 def _blocks(file: BinaryIO, progress: Callable[[int, int | None], None]) -> Iterator[bytes]:
     done, size = 0, os.fstat(file.fileno()).st_size if file.seekable() else None
     while block := file.read(_BLOCK):
@@ -89,6 +105,7 @@ def _as_json(report: Report, keys_given: bool) -> dict[str, object]:
         "demo": report.demo,
         "balance": report.balance,
         **report.tally._asdict(),
+        "abandoned_wagers": [wager._asdict() for wager in report.abandoned_wagers],
         "kids": report.kids,
         "keys_from_file": not keys_given,
         "ends_under_retired_key": report.ends_under_retired_key,
@@ -105,6 +122,8 @@ def _as_text(report: Report, keys_given: bool, kept: int) -> Iterator[str]:
     origin = "from --keys" if keys_given else "from the file itself: pin the house's with --keys"
     yield row("keys", f"{', '.join(report.kids)} ({origin})")
     if failure := report.failure:
+        if failure.reason == Reason.UNKNOWN_CHAIN:
+            yield row("beacon", "not quicknet: if you trust whoever runs that chain, give --beacon")
         yield f"NOT VALID at entry {failure.seq} ({failure.reason}): {failure.detail}"
         return
     yield row("entries", f"{tally.entries:,}")
@@ -116,6 +135,8 @@ def _as_text(report: Report, keys_given: bool, kept: int) -> Iterator[str]:
     for name, meaning in _CAUTIONS.items():
         if count := getattr(tally, name):
             yield row(name, f"{count:,} {meaning}")
+    for wager in report.abandoned_wagers:
+        yield row(f"  entry {wager.seq}", _would_have(wager))
     if report.ends_under_retired_key:
         yield row("retired key", "the file ends under a key that was replaced: get a new proof")
     if kept:
@@ -124,6 +145,13 @@ def _as_text(report: Report, keys_given: bool, kept: int) -> Iterator[str]:
         yield "valid so far: the unrevealed spins' pockets are NOT verified; all else holds"
     else:
         yield "valid: every signature, pocket, payout and balance holds"
+
+
+def _would_have(wager: Unplayed) -> str:
+    staked = f"{wager.stake:,} at {plain(wager.table)} ({plain(wager.reason)})"
+    if wager.would_pay is None:
+        return f"{staked}: this file does not show its pocket"
+    return f"{staked} would have paid {wager.would_pay:,}, on {wager.pocket}"
 
 
 def counted(count: int, noun: str) -> str:

@@ -17,6 +17,7 @@ export async function keptIn(file) {
 	for await (const line of linesOf(file)) text += `${line.text}\n`;
 	const object = jsonObject(text);
 	if (object?.keys && !("format" in object)) return ["keys", text];
+	if (object?.public_key) return ["chain", text];
 	// A proof with a damaged first line must not pass for a heap of kept receipts.
 	const receipts =
 		!/"format"|^\s*\{"receipt":.*\n\s*\{"receipt":/m.test(text) && text.match(RECEIPT);

@@ -1,5 +1,7 @@
 // The verifier page's wiring.
 
+import { readChain } from "../../../app/thirtysix/felt/check/beacons.js";
+import { library } from "../../../app/thirtysix/felt/check/bls.js";
 import { spinFields } from "../../../app/thirtysix/felt/check/link.js";
 import { checkProof } from "../../../app/thirtysix/felt/check/proof.js";
 import { jsonObject, obstacle, Unreadable } from "../../../app/thirtysix/felt/check/receipts.js";
@@ -21,6 +23,10 @@ let proofVerdict = () => [];
 let proofCheck = new AbortController();
 let spinChecks = 0;
 
+async function addedChains() {
+	return byId("chain").value.trim() ? [await readChain(byId("chain").value)] : [];
+}
+
 function forgetSpin() {
 	byId("spin-result").replaceChildren();
 	for (const part of spinForm.querySelectorAll("[data-scheme]")) {
@@ -33,7 +39,8 @@ function forgetSpin() {
 async function checkSpin() {
 	const check = forgetSpin();
 	if (!crypto.subtle) return;
-	const shown = await explainSpin(Object.fromEntries(spinInputs.map((f) => [f.name, f.value])));
+	const fields = Object.fromEntries(spinInputs.map(({ name, value }) => [name, value]));
+	const shown = await explainSpin(fields, await addedChains().catch(() => []));
 	if (check === spinChecks) byId("spin-result").replaceChildren(...shown);
 }
 
@@ -72,7 +79,7 @@ async function checkFile() {
 		const keys = byId("keys").value.trim() ? (jsonObject(byId("keys").value) ?? {}) : null;
 		// A receipt holds no space, quote or comma, so any came with the paste.
 		const kept = byId("kept").value.match(/[^\s"',]+/g) ?? [];
-		const report = await checkProof(proofFile, keys, kept, onProgress);
+		const report = await checkProof(proofFile, keys, kept, await addedChains(), onProgress);
 		verdict = () => explainProof(report, (drawn) => openSpin(spinFields(drawn)));
 	} catch (error) {
 		const cause = error instanceof Unreadable ? error.part : "file";
@@ -116,6 +123,7 @@ function followLink() {
 	if (spinInputs.some(({ name }) => name in fields)) openSpin(fields);
 }
 
+library.script = async () => byId("bls").textContent;
 spinForm.addEventListener("submit", (event) => {
 	event.preventDefault();
 	checkAndShowSpin();
@@ -128,6 +136,7 @@ byId("proof").addEventListener("change", () => {
 	byId("proof").value = "";
 });
 byId("kept-files").addEventListener("input", checkFile);
+byId("chain").addEventListener("input", forgetSpin);
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
 	if (!event.dataTransfer?.files.length) return;

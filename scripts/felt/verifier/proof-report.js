@@ -1,5 +1,6 @@
 // What the verifier shows of a proof file.
 
+import { QUICKNET } from "../../../app/thirtysix/felt/check/beacons.js";
 import { badge, banner, button, grid, html } from "./element.js";
 import { say } from "./words.js";
 
@@ -14,7 +15,7 @@ const ABOUT_MONEY = ["payout", "slip", "wager", "held", "balance"];
 /** Failures that an edited or broken copy of an honest file can show. They accuse nobody. */
 const DAMAGE = ["malformed", "signature", "unknown_key", "player", "sequence", "link", "cut"];
 /** Failures whose own words say what to make of them. */
-const UNCLEAR = ["unsupported", "kept_receipt"];
+const UNCLEAR = ["unsupported", "kept_receipt", "retired_key", "unknown_chain"];
 /** What a reader should weigh, by its name in the tally. */
 const CAUTIONS = /** @type {const} */ ([
 	"house_seeded",
@@ -23,6 +24,9 @@ const CAUTIONS = /** @type {const} */ ([
 	"refunds",
 	"reseeds",
 	"rule_changes",
+	"beacon_drawn",
+	"pending_wagers",
+	"abandoned",
 ]);
 
 /** @param {Report} report @param {ShowSteps} showSteps */
@@ -38,6 +42,7 @@ export function explainProof(report, showSteps) {
 		listChecks(report),
 		html("h3", {}, say("notes")),
 		html("ul", { class: "notes" }, ...notes),
+		...listAbandoned(report),
 		...longTable("results", columns, results, (drawn) => [
 			String(drawn.seq),
 			drawn.table,
@@ -48,10 +53,14 @@ export function explainProof(report, showSteps) {
 }
 
 /** Green is kept for a file of which nothing is left to check. @param {Report} report */
-function judgeProof({ tally, keysGiven, endsUnderRetiredKey }) {
+function judgeProof({ tally, draws, keysGiven, endsUnderRetiredKey }) {
+	const chains = draws.map(({ fairness }) => fairness.beacon?.chain ?? QUICKNET.hash);
+	const otherChain = !tally.beacon_unchecked && chains.some((chain) => chain !== QUICKNET.hash);
 	const open = [];
 	if (!keysGiven) open.push(say("open.keys"));
+	if (otherChain) open.push(say("open.other_chain"));
 	if (endsUnderRetiredKey) open.push(say("open.retired_key"));
+	if (tally.beacon_unchecked) open.push(say("open.beacon"));
 	if (tally.unrevealed) open.push(say("open.unrevealed", { count: tally.unrevealed }));
 	const counts = say("counts", tally);
 	return open.length
@@ -67,7 +76,7 @@ function explainFailure({ line, pastEnd, seq, reason, detail, facts }, currency)
 	const money = ABOUT_MONEY.includes(reason);
 	if (money && stated?.key && stated.payout !== due.payout) {
 		sentences.push(say("differs.bet", { key: stated.key, stated: stated.payout, due: due.payout }));
-	} else if (money ? typeof due === "number" : /^\d+$/.test(due)) {
+	} else if (money ? typeof due === "number" : /^\d{1,16}$/.test(due)) {
 		if (reason !== "sequence") sentences.push(say("differs", { stated, due }));
 	}
 	if (money && currency && sentences.length > 1) sentences.push(say("units", { currency }));
@@ -101,6 +110,20 @@ function notesOn({ created, balance, tally, kids }) {
 		),
 		say("note.keys", { kids: kids.join(", ") }),
 	];
+}
+
+/** @param {Report} report */
+function listAbandoned({ abandoned }) {
+	const columns = ["column.entry", "column.stake", "column.pocket", "column.would_pay"];
+	const amount = (/** @type {number} */ value) =>
+		value.toLocaleString(document.documentElement.lang);
+	const [title, table] = longTable("abandoned", columns, abandoned.toReversed(), (wager) => [
+		String(wager.seq),
+		amount(wager.stake),
+		wager.pocket === null ? "–" : badge(wager.pocket),
+		wager.would_pay === null ? say("not_known") : amount(wager.would_pay),
+	]);
+	return title ? [title, html("p", { class: "aside" }, say("abandoned.intro")), table] : [];
 }
 
 /**

@@ -27,6 +27,12 @@ export async function sha256(text) {
 	return hex(await crypto.subtle.digest("SHA-256", utf8(text)));
 }
 
+/** Of the bytes that this hex spells. @param {string} text */
+export async function sha256OfHex(text) {
+	const bytes = Uint8Array.from(text.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16));
+	return hex(await crypto.subtle.digest("SHA-256", bytes));
+}
+
 /** 128 random bits. Unlike `randomUUID`, this works on plain http. */
 export function randomHex() {
 	return hex(crypto.getRandomValues(new Uint8Array(16)));

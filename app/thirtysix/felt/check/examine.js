@@ -5,9 +5,19 @@ import { draw } from "./draw.js";
 import { expect, insist } from "./receipts.js";
 import { COVERS, colorOf, kindOf, OUTSIDE, settle, total } from "./settle.js";
 
-/** @param {Entry} entry */
-export async function examine(entry) {
+/**
+ * Whether it is a round on a beacon whose signature was checked.
+ * @param {Entry} entry @param {import("./receipts.js").Keyring} keyring
+ * @param {import("./beacons.js").BeaconChain[] | null} chains
+ */
+export async function examine(entry, keyring, chains) {
+	let beaconChecked = false;
+	if ((entry.type === "slip" || entry.type === "round") && entry.fairness.scheme === "beacon") {
+		const { checkBeaconEntry } = await import("./beacons.js");
+		beaconChecked = await checkBeaconEntry(entry, keyring, chains);
+	}
 	expect("balance", "the change", entry.change, await changeDue(entry));
+	return beaconChecked;
 }
 
 /** @param {string} serverSeed @param {string} commitment */
@@ -29,9 +39,17 @@ async function changeDue(entry) {
 		case "slip":
 		case "cancellation":
 			checkRoundTerms(entry);
-			checkKeys(entry.bets, entry.rules.wheel);
-			expect("payout", "the stake", entry.stake, total(entry.bets, "stake"));
+			checkStake(entry);
 			return entry.type === "slip" ? -entry.stake : entry.stake;
+		case "wager":
+			checkStake(entry);
+			expect(
+				"nonce",
+				"the round's nonce",
+				entry.fairness.nonce,
+				entry.round ?? entry.fairness.nonce,
+			);
+			return 0;
 		case "deposit":
 			return entry.amount;
 		case "withdrawal":
@@ -44,9 +62,16 @@ async function changeDue(entry) {
 	}
 }
 
+/** @param {Slip | WagerEntry} entry */
+function checkStake({ bets, rules, stake }) {
+	checkKeys(bets, rules.wheel);
+	expect("payout", "the stake", stake, total(bets, "stake"));
+}
+
 /** @param {Slip | RoundEntry} entry */
 function checkRoundTerms({ fairness, round, chain }) {
 	expect("nonce", "the round's nonce", fairness.nonce, round);
+	if (fairness.scheme === "beacon") return;
 	expect("client_seed", "the client seed", fairness.client_seed, chain.salt);
 }
 

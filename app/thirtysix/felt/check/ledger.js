@@ -6,12 +6,13 @@ import { checkReveal, examine } from "./examine.js";
 import { readPayload } from "./payloads.js";
 import { Discrepancy, expect, insist, openWithKey } from "./receipts.js";
 import { TableStakes } from "./stakes.js";
+import { WagerTrail } from "./wagers.js";
 
 /** @typedef {[seq: number, table: string, wheel: WheelName, pocket: string]} Claim */
 /** @typedef {{seq: number, table: string, wheel: WheelName, pocket: string, fairness: Fairness}} Draw */
 
 /** Changes whenever a saved ledger could no longer be resumed. */
-const SAVED_FORMAT = 1;
+const SAVED_FORMAT = 2;
 const SAVED_SEEDS = 500;
 
 export class Ledger {
@@ -25,6 +26,7 @@ export class Ledger {
 	lineage = [];
 	/** Each spin and round drawn again since this ledger was made or resumed. @type {Draw[]} */
 	draws = [];
+	wagers = new WagerTrail();
 	/** The spins that wait for the active seed's reveal, by nonce. @type {Claim[]} */
 	#claims = [];
 	#seed = /** @type {Seed} */ ({});
@@ -41,6 +43,8 @@ export class Ledger {
 		refunds: 0,
 		reseeds: 0,
 		rule_changes: 0,
+		beacon_drawn: 0,
+		beacon_unchecked: 0,
 	};
 
 	/** Null where `saved` is not what this release's `toJSON` gives. @param {any} saved */
@@ -66,6 +70,7 @@ export class Ledger {
 			revealed: [...this.#revealed].slice(-SAVED_SEEDS),
 			tables: Array.from(this.#tables, ([name, table]) => ({ name, ...table.toJSON() })),
 			rules: [...this.#rules],
+			wagers: this.wagers.toJSON(),
 			seen: { ...this.#seen },
 		};
 	}
@@ -78,6 +83,7 @@ export class Ledger {
 		[this.#claims, this.#seed, this.#seen] = [[...claims], seed, { ...seen }];
 		[this.#revealed, this.#rules] = [new Map(revealed), new Map(rules)];
 		this.#tables = new Map(tables.map((table) => [table.name, TableStakes.resume(table)]));
+		this.wagers = WagerTrail.resume(saved.wagers);
 		return this;
 	}
 
@@ -96,15 +102,16 @@ export class Ledger {
 		return [...this.#tables].flatMap(([table, { held }]) => held.map((bet) => ({ table, ...bet })));
 	}
 
-	/** The counts, named as by `thirtysix verify --json`. */
+	/** The counts, named as by `thirtysix verify --json`, and `beacon_unchecked`. */
 	get tally() {
 		const [unrevealed, open_slips] = [this.#claims.length, this.openSlips.length];
-		return { entries: this.seq, unrevealed, open_slips, ...this.#seen };
+		const [pending_wagers, abandoned] = [this.wagers.pending.size, this.wagers.abandoned.length];
+		return { entries: this.seq, unrevealed, open_slips, pending_wagers, abandoned, ...this.#seen };
 	}
 
 	/**
 	 * A result that this ledger took, with its server seed. Null until that is revealed.
-	 * @param {Pick<Spin | RoundEntry, "seq" | "table" | "pocket" | "rules" | "fairness">} result
+	 * @param {Pick<Spin, "seq" | "table" | "pocket" | "rules"> & {fairness: Fairness}} result
 	 * @returns {Draw | null}
 	 */
 	drawOf({ seq, table, pocket, rules, fairness }) {
@@ -121,7 +128,7 @@ export class Ledger {
 	async take(receipt, keyring) {
 		const [before, drawn] = [this.toJSON(), this.draws.length];
 		try {
-			const signed = await this.add(receipt, keyring);
+			const signed = await this.add(receipt, keyring, null);
 			insist(signed.type !== "end", "malformed", "an end receipt is no entry");
 			return { ...signed, receipt };
 		} catch (error) {
@@ -133,15 +140,23 @@ export class Ledger {
 	/**
 	 * As `take`, for a whole file: it also checks an end receipt, and undoes nothing.
 	 * @param {string} receipt @param {import("./receipts.js").Keyring} keyring
+	 * @param {import("./beacons.js").BeaconChain[] | null} chains to trust besides quicknet
 	 * @returns {Promise<Entry | End>}
 	 */
-	async add(receipt, keyring) {
+	async add(receipt, keyring, chains) {
 		const { payload: signed, key } = await openWithKey(receipt, keyring);
 		const entry = readPayload(signed);
-		if (entry.type !== "end") await examine(entry);
+		const beaconChecked = entry.type !== "end" && (await examine(entry, keyring, chains));
 		this.#useKey(key.lineage);
 		await this.#follow(entry, await sha256(receipt));
+		if (entry.type === "round") this.#countRound(entry, beaconChecked);
 		return signed;
+	}
+
+	/** @param {RoundEntry} entry @param {boolean} beaconChecked */
+	#countRound({ fairness, chain }, beaconChecked) {
+		if (fairness.beacon) this.#seen[beaconChecked ? "beacon_drawn" : "beacon_unchecked"]++;
+		else this.#seen[chain.salt_source === "server" ? "house_seeded" : "operator_salted"]++;
 	}
 
 	/** @param {string[]} lineage */
@@ -159,7 +174,7 @@ export class Ledger {
 		const [owner, first] = [entry, this.created ?? entry].map((e) => [
 			e.player,
 			e.currency,
-			e.demo,
+			e.demo ?? false,
 		]);
 		expect("player", "[player, currency, demo]", owner, first);
 		if (entry.type === "end") return this.#checkEnd(entry);
@@ -181,12 +196,14 @@ export class Ledger {
 			case "spin":
 				return this.#spin(entry);
 			case "slip":
-				return this.#at(entry).place(entry);
+				await this.#at(entry).place(entry);
+				this.wagers.play(entry);
+				return this.wagers.seeRound(entry);
 			case "cancellation":
 				return this.#at(entry).cancel(entry);
 			case "round":
 				await this.#at(entry).settle(entry);
-				this.#seen[entry.chain.salt_source === "server" ? "house_seeded" : "operator_salted"]++;
+				await this.wagers.seeRound(entry);
 				this.#noteRules(entry);
 				return this.#drew(/** @type {Draw} */ (this.drawOf(entry)));
 			case "refund":
@@ -194,25 +211,37 @@ export class Ledger {
 				return this.#at(entry).refund(entry);
 			case "rotation":
 			case "reseed":
-				return this.#reveal(entry);
+				await this.#reveal(entry);
+				return this.wagers.reveal(entry.revealed.server_seed);
+			case "wager":
+				if (entry.round === null) this.#checkNext(entry.fairness);
+				await this.wagers.seeRound(entry);
+				return this.wagers.open(entry);
+			case "abandoned":
+				return this.wagers.abandon(entry);
 		}
 	}
 
 	/** @param {Spin} spin */
 	#spin(spin) {
-		const [used, seed] = [spin.fairness, this.#seed];
 		insist(
 			spin.stake <= this.balance,
 			"balance",
 			`the stake is above the balance, ${this.balance}`,
 		);
 		this.#at(spin).spin(spin);
-		expect("commitment", "the commitment", used.commitment, seed.commitment);
-		expect("client_seed", "the client seed", used.client_seed, seed.client_seed);
-		expect("nonce", "the nonce", used.nonce, this.#claims.length + 1);
+		this.#checkNext(spin.fairness);
+		this.wagers.play(spin);
 		this.#claims.push([spin.seq, spin.table, spin.rules.wheel, spin.pocket]);
 		this.#noteRules(spin);
-		if (seed.client_seed_source !== "player") this.#seen.house_seeded++;
+		if (this.#seed.client_seed_source !== "player") this.#seen.house_seeded++;
+	}
+
+	/** These must be the terms of the next spin. @param {Fairness} used */
+	#checkNext(used) {
+		expect("commitment", "the commitment", used.commitment, this.#seed.commitment);
+		expect("client_seed", "the client seed", used.client_seed, this.#seed.client_seed);
+		expect("nonce", "the nonce", used.nonce, this.#claims.length + 1);
 	}
 
 	/** @param {Rotation} entry */

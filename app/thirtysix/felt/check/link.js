@@ -15,6 +15,12 @@ export function verifierLink(page, { fairness, wheel, pocket }, lang) {
  * @returns {Record<string, string>}
  */
 export function spinFields({ fairness, wheel, pocket }) {
-	const { scheme, server_seed = "", client_seed, nonce, commitment } = fairness;
-	return { scheme, server_seed, client_seed, nonce: String(nonce), commitment, wheel, pocket };
+	const { scheme, server_seed = "", client_seed = "", nonce, commitment, beacon } = fairness;
+	const fields = { scheme, server_seed, nonce: String(nonce), commitment, wheel, pocket };
+	if (!beacon) return { ...fields, client_seed };
+	return {
+		...fields,
+		beacon_round: String(beacon.round),
+		beacon_signature: beacon.signature ?? "",
+	};
 }

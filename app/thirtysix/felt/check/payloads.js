@@ -1,117 +1,57 @@
-// The fields of each receipt that the checker reads. It drops any others.
+// Reading a payload by its shape. Fields that this release does not know are dropped.
 
-import { Discrepancy, insist } from "./receipts.js";
+import { insist } from "./receipts.js";
+import { SHAPES } from "./shapes.js";
 
-/** @typedef {(value: any, path: string) => any} Reader */
-
-/** @param {(value: any) => boolean} fits @returns {Reader} */
-const where = (fits) => (value, path) => {
-	insist(fits(value), "malformed", `its ${path} cannot be read`);
-	return value;
+/** @type {Record<string, (value: any) => boolean>} */
+const PLAIN = {
+	flag: (value) => typeof value === "boolean",
+	text: (value) => typeof value === "string",
+	short: (value) => typeof value === "string" && [...value].length <= 256,
+	count: (value) => Number.isSafeInteger(value) && value >= 0,
+	positive: (value) => Number.isSafeInteger(value) && value >= 1,
+	integer: Number.isSafeInteger,
 };
 
-/** @param {unknown[]} known @returns {Reader} */
-const oneOf =
-	(...known) =>
-	(value, path) => {
-		if (known.includes(value)) return value;
-		const reason = value === undefined ? "malformed" : "unsupported";
-		throw new Discrepancy(reason, `its ${path} is unknown here: try a later release`);
-	};
+/** @param {unknown} payload @returns {Entry | End} */
+export const readPayload = (payload) => readShape("Payload", payload, "payload");
 
-/** @param {Reader} read @returns {Reader} */
-const orNull = (read) => (value, path) => (value === null ? null : read(value, path));
-
-/** @param {Reader} read @returns {Reader} */
-const listOf = (read) => (value, path) =>
-	Array.from(where(Array.isArray)(value, path), (item, index) => read(item, `${path}.${index}`));
-
-/** @param {Record<string, Reader>} fields @returns {Reader} */
-const record = (fields) => (value, path) => {
-	object(value, path);
-	const read = Object.entries(fields).map(([name, f]) => [name, f(value[name], `${path}.${name}`)]);
-	return Object.fromEntries(read);
-};
-
-const object = where((value) => value && typeof value === "object" && !Array.isArray(value));
-const text = where((value) => typeof value === "string" && [...value].length <= 256);
-const count = where((value) => Number.isSafeInteger(value) && value >= 0);
-const positive = where((value) => Number.isSafeInteger(value) && value >= 1);
-const stake = { key: text, stake: positive };
-const settled = listOf(record({ ...stake, result: text, payout: count }));
-const slipStake = { id: text, stake: positive };
-const seeds = { commitment: text, client_seed: text };
-const fairness = { scheme: oneOf("hash-cursor"), ...seeds, nonce: count };
-const seed = record({
-	...seeds,
-	next_commitment: text,
-	client_seed_source: text,
-	next_nonce: count,
-});
-const rules = record({
-	wheel: oneOf("european", "american"),
-	zero_rule: oneOf("none", "la-partage", "half-back", "en-prison"),
-	pays: (pays, path) => {
-		listOf(positive)(Object.values(object(pays, path)), path);
-		return pays;
-	},
-});
-const chain = record({
-	commitment: text,
-	length: positive,
-	first_round: positive,
-	salt: text,
-	salt_source: text,
-});
-
-const signed = {
-	v: oneOf(1),
-	type: text,
-	player: text,
-	currency: text,
-	balance: count,
-	created_at: text,
-	prev: orNull(text),
-	/** @type {Reader} */
-	demo: (value = false, path) => where((flag) => typeof flag === "boolean")(value, path),
-};
-const entry = { ...signed, seq: positive, change: where(Number.isSafeInteger) };
-const transfer = { ...entry, amount: positive };
-const reveal = { ...entry, revealed: record({ server_seed: text, ...seeds, spins: count }), seed };
-const play = { ...entry, table: text, stake: count, rules, fairness: record(fairness) };
-const result = { ...play, pocket: text, color: text, released: settled, payout: count };
-const slip = { ...play, ...slipStake, round: positive, bets: listOf(record(stake)), chain };
-
-/** @type {Record<string, Record<string, Reader>>} */
-const PAYLOADS = {
-	end: { ...signed, last_seq: count },
-	created: { ...entry, seed },
-	deposit: transfer,
-	withdrawal: transfer,
-	limits: { ...entry, limits: object },
-	rotation: reveal,
-	reseed: reveal,
-	spin: { ...result, bets: settled },
-	slip,
-	cancellation: slip,
-	round: {
-		...result,
-		round: positive,
-		slips: listOf(record({ ...slipStake, bets: settled, payout: count })),
-		fairness: record({ ...fairness, server_seed: text }),
-		chain,
-	},
-	refund: {
-		...transfer,
-		table: text,
-		round: orNull(positive),
-		slips: listOf(record(slipStake)),
-		held: listOf(record(stake)),
-	},
-};
-
-/** @param {any} payload @returns {Entry | End} */
-export function readPayload(payload) {
-	const type = oneOf(...Object.keys(PAYLOADS))(payload?.type, "type");
-	return record(PAYLOADS[type])(payload, type);
+/** @param {any} shape one of SHAPES, or its name @param {any} value @param {string} path @returns {any} */
+export function readShape(shape, value, path) {
+	/** @param {boolean} fits */
+	const readable = (fits) => insist(fits, "malformed", `its ${path} cannot be read`);
+	/** @param {unknown} found */
+	const known = (found) => insist(found, "unsupported", `its ${path} is unknown here`);
+	if (typeof shape === "string" && shape in SHAPES) return readShape(SHAPES[shape], value, path);
+	readable(value !== undefined);
+	if (typeof shape === "string") {
+		readable(PLAIN[shape](value));
+		return value;
+	}
+	if (shape.oneOf) {
+		known(shape.oneOf.includes(value));
+		return value;
+	}
+	if (shape.orNull) return value === null ? null : readShape(shape.orNull, value, path);
+	readable(typeof value === "object" && value !== null && Array.isArray(value) === "list" in shape);
+	/** @param {any} inner @param {string | number} name */
+	const part = (inner, name) => readShape(inner, value[name], `${path}.${name}`);
+	if (shape.list) return Array.from(value, (_, index) => part(shape.list, index));
+	if (shape.map) {
+		readable(Object.keys(value).length <= shape.most);
+		return Object.fromEntries(Object.keys(value).map((name) => [name, part(shape.map, name)]));
+	}
+	if (shape.tag) {
+		const tag = part("text", shape.tag);
+		const chosen = shape.of.find((/** @type {string} */ name) =>
+			SHAPES[name].fields[shape.tag].oneOf.includes(tag),
+		);
+		insist(chosen, "unsupported", `its ${path}.${shape.tag} is unknown here`);
+		return readShape(chosen, value, path);
+	}
+	const fields = Object.entries(shape.fields).flatMap(([key, inner]) => {
+		const name = key.replace("?", "");
+		return name !== key && value[name] === undefined ? [] : [[name, part(inner, name)]];
+	});
+	return Object.fromEntries(fields);
 }

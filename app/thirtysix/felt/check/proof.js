@@ -23,9 +23,10 @@ const LONGEST_LINE = 4 * 2 ** 20;
  * @param {Blob} file
  * @param {object | null} pinned the house's key set. Without it, the file's own keys are used.
  * @param {string[]} kept receipts that the file must hold
+ * @param {import("./beacons.js").BeaconChain[]} [chains] to trust besides quicknet
  * @param {(entries: number) => void} [onProgress]
  */
-export async function checkProof(file, pinned, kept, onProgress) {
+export async function checkProof(file, pinned, kept, chains = [], onProgress) {
 	const lines = linesOf(file);
 	const header = (await lines.next()).value;
 	if (!header) throw new Unreadable("empty", "the file is empty");
@@ -43,7 +44,7 @@ export async function checkProof(file, pinned, kept, onProgress) {
 			insist(!ended, "malformed", "there is more after the end receipt");
 			const receipt = jsonObject(text)?.receipt;
 			insist(typeof receipt === "string", "malformed", "its line is not a whole receipt");
-			ended = (await ledger.add(receipt, keyring)).type === "end";
+			ended = (await ledger.add(receipt, keyring, chains)).type === "end";
 			const differing = pins.find(({ seq, hash }) => seq === ledger.seq && hash !== ledger.prev);
 			refuse(differing, ledger, "the kept receipt differs: history was rewritten");
 			onProgress?.(ledger.seq);
@@ -61,8 +62,19 @@ export async function checkProof(file, pinned, kept, onProgress) {
 	const draws = ledger.draws.map((d) => ({ ...d, drawn: d.pocket })).sort((a, b) => a.seq - b.seq);
 	const keysGiven = pinned !== null;
 	const endsUnderRetiredKey = Boolean(keyring.get(ledger.lineage.at(-1) ?? "")?.retired);
+	const abandoned = ledger.wagers.unplayed;
 	const kids = [...keyring.keys()];
-	return { failure, created, balance, tally, draws, keysGiven, kids, endsUnderRetiredKey };
+	return {
+		failure,
+		created,
+		balance,
+		tally,
+		draws,
+		abandoned,
+		keysGiven,
+		kids,
+		endsUnderRetiredKey,
+	};
 }
 
 /** UTF-8, or the UTF-16 that Windows PowerShell's `>` writes. @param {Blob} file */

@@ -6,7 +6,7 @@ import { addedUp } from "./settle.js";
 
 const LONGEST_CHAIN = 1_000_000;
 /** Bounds the hashing that one entry can ask for. No chain that the house makes is longer. */
-const FARTHEST_LINK = 10_000;
+export const FARTHEST_LINK = 10_000;
 
 /** @typedef {{slips: Map<string, Slip>, held: Bet[]}} Seat what one round has yet to decide */
 /** @typedef {{round: number, commitment: string, chain: Chain}} Link */
@@ -77,6 +77,7 @@ export class TableStakes {
 	cancel(slip) {
 		this.#checkOpen(slip.round);
 		const seat = this.#seat(slip.round);
+		checkNotFinal(seat);
 		checkTerms(slip, seat);
 		checkBets(slip, seat);
 		seat.slips.delete(slip.id);
@@ -102,6 +103,7 @@ export class TableStakes {
 		} else {
 			// Once a round has closed its result is public, and it must be paid.
 			this.#checkOpen(round);
+			checkNotFinal(this.#seat(round));
 			this.#takeSeat(round, slips, held);
 		}
 	}
@@ -163,18 +165,28 @@ export class TableStakes {
 		const [earlier, later] = inOrder(known, link);
 		const near = later.round - earlier.round <= FARTHEST_LINK;
 		insist(near, "unsupported", `round ${round} is too many links from any that is known`);
-		let hash = later.commitment;
-		for (let step = later.round; step > earlier.round; step--) hash = await sha256(hash);
+		const hash = await earlierLink(later.commitment, later.round - earlier.round);
 		insist(hash === earlier.commitment, "round_chain", `round ${round} is not a link of its chain`);
 		if (!latest || round > latest.round) this.#latest = link;
 	}
 }
 
+/** The link `steps` rounds before this one. @param {string} link @param {number} steps */
+export async function earlierLink(link, steps) {
+	let hash = link;
+	for (let step = 0; step < steps; step++) hash = await sha256(hash);
+	return hash;
+}
+
+/** All but its signature, which comes later. @param {{beacon?: Beacon}} fairness */
+export const namedBeacon = ({ beacon }) => beacon && [beacon.chain, beacon.round, beacon.time];
+
 /** @param {Link} one @param {Link} other */
 const inOrder = (one, other) => (one.round <= other.round ? [one, other] : [other, one]);
 
 /** @param {Bet[]} bets */
-const byKey = (bets) => Object.fromEntries(addedUp(bets).map(({ key, stake }) => [key, stake]));
+export const byKey = (bets) =>
+	Object.fromEntries(addedUp(bets).map(({ key, stake }) => [key, stake]));
 
 /** @param {SettledBet[]} bets */
 const imprisoned = (bets) => bets.filter(({ result }) => result === "prison");
@@ -198,4 +210,12 @@ function checkTerms({ fairness, chain, rules }, seat) {
 	expect("round_terms", "the round's commitment", fairness.commitment, first.fairness.commitment);
 	expect("round_terms", "the round's chain", chain, first.chain);
 	expect("round_terms", "the round's rule set", rules, first.rules);
+	expect("round_terms", "the round's beacon", namedBeacon(fairness), namedBeacon(first.fairness));
+}
+
+/** Giving one back would let the house choose, once it saw the beacon. @param {Seat} seat */
+function checkNotFinal(seat) {
+	const [first] = seat.slips.values();
+	const detail = "a slip in a beacon round is final, and must be settled";
+	insist(!first?.fairness.beacon, "round_closed", detail);
 }

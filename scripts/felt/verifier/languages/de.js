@@ -45,12 +45,12 @@ export const GERMAN = {
 	"wrong.commitment": "Der Server-Seed passt nicht zu dieser Festlegung.",
 	"right.pocket": "Das ist die Zahl, die Ihnen gezeigt wurde.",
 	"wrong.pocket": "Das ist nicht die Zahl, die Ihnen gezeigt wurde.",
-	"beacon.verified": "Der Beacon stammt tatsächlich aus quicknet, dem öffentlichen Netz von drand.",
-	"beacon.other_chain":
-		"Der Beacon ist echt für die Kette, die Sie hinzugefügt haben. Das ist nicht quicknet: Wer sie betreibt, kennt die Ergebnisse vorab.",
-	"beacon.false":
+	"right.beacon": "Der Beacon stammt tatsächlich aus quicknet, dem öffentlichen Netz von drand.",
+	"open.other_chain":
+		"Der Beacon ist echt für die Kette, die Sie hinzugefügt haben. Das ist nicht quicknet: Wer sie betreibt, kann die Ergebnisse vorab kennen.",
+	"wrong.beacon":
 		"Das ist nicht die Signatur dieses Beacons in quicknet, dem öffentlichen Netz von drand.",
-	"beacon.unchecked":
+	"open.beacon":
 		"Die Signatur des Beacons wurde hier nicht geprüft: Diese Kopie der Seite kann das nicht. Der Befehl „thirtysix verify“ kann es.",
 	steps: "So wird die Zahl berechnet",
 	"step.commitment": "Die Festlegung ist der Fingerabdruck des Server-Seeds, sein SHA-256.",

@@ -44,11 +44,11 @@ export const ENGLISH = {
 	"wrong.commitment": "The server seed does not match this commitment.",
 	"right.pocket": "That is the number you were shown.",
 	"wrong.pocket": "That is not the number you were shown.",
-	"beacon.verified": "The beacon is a true one of drand’s public network, quicknet.",
-	"beacon.other_chain":
-		"The beacon is true for the beacon chain that you added. That is not quicknet: whoever runs it knows results in advance.",
-	"beacon.false": "This is not that beacon’s signature on drand’s public network, quicknet.",
-	"beacon.unchecked":
+	"right.beacon": "The beacon is a true one of drand’s public network, quicknet.",
+	"open.other_chain":
+		"The beacon is true for the beacon chain that you added. That is not quicknet: whoever runs it may know results in advance.",
+	"wrong.beacon": "This is not that beacon’s signature on drand’s public network, quicknet.",
+	"open.beacon":
 		"The beacon’s signature was not checked here: this copy of the page cannot do so. The command “thirtysix verify” can.",
 	steps: "How the number is worked out",
 	"step.commitment": "The commitment is the server seed’s fingerprint, its SHA-256.",

@@ -45,11 +45,11 @@ export const SPANISH = {
 	"wrong.commitment": "La semilla del servidor no corresponde a este compromiso.",
 	"right.pocket": "Es el número que se le mostró.",
 	"wrong.pocket": "No es el número que se le mostró.",
-	"beacon.verified": "La baliza procede en efecto de quicknet, la red pública de drand.",
-	"beacon.other_chain":
-		"La baliza es auténtica para la cadena que usted añadió. No es quicknet: quien la opera conoce los resultados de antemano.",
-	"beacon.false": "Esta no es la firma de esa baliza en quicknet, la red pública de drand.",
-	"beacon.unchecked":
+	"right.beacon": "La baliza procede en efecto de quicknet, la red pública de drand.",
+	"open.other_chain":
+		"La baliza es auténtica para la cadena que usted añadió. No es quicknet: quien la opera puede conocer los resultados de antemano.",
+	"wrong.beacon": "Esta no es la firma de esa baliza en quicknet, la red pública de drand.",
+	"open.beacon":
 		"La firma de la baliza no se comprobó aquí: esta copia de la página no puede hacerlo. El comando «thirtysix verify» sí puede.",
 	steps: "Cómo se calcula el número",
 	"step.commitment": "El compromiso es la huella de la semilla del servidor, su SHA-256.",

@@ -45,12 +45,12 @@ export const FRENCH = {
 	"wrong.commitment": "La graine du serveur ne correspond pas à cet engagement.",
 	"right.pocket": "C’est le numéro qui vous a été affiché.",
 	"wrong.pocket": "Ce n’est pas le numéro qui vous a été affiché.",
-	"beacon.verified": "La balise provient bien de quicknet, le réseau public de drand.",
-	"beacon.other_chain":
-		"La balise est authentique pour la chaîne que vous avez ajoutée. Ce n’est pas quicknet : qui l’exploite connaît les résultats d’avance.",
-	"beacon.false":
+	"right.beacon": "La balise provient bien de quicknet, le réseau public de drand.",
+	"open.other_chain":
+		"La balise est authentique pour la chaîne que vous avez ajoutée. Ce n’est pas quicknet : qui l’exploite peut connaître les résultats d’avance.",
+	"wrong.beacon":
 		"Ce n’est pas la signature de cette balise sur quicknet, le réseau public de drand.",
-	"beacon.unchecked":
+	"open.beacon":
 		"La signature de la balise n’a pas été vérifiée ici : cette copie de la page ne le peut pas. La commande « thirtysix verify » le peut.",
 	steps: "Comment le numéro est calculé",
 	"step.commitment": "L’engagement est l’empreinte de la graine du serveur, son SHA-256.",
