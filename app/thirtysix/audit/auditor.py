@@ -40,7 +40,7 @@ async def audit_store(
         if not isinstance(found.public_key, bytes) or len(found.public_key) != 32:
             raise StoreError("this store's signing key is damaged")
         if secrets is not None:
-            check_identity(found, secrets)
+            check_identity(found._replace(switches=frozenset()), secrets)  # a retired one too
         return await _Auditor(session, found, secrets, scratch).run(mapper, progress)
 
 

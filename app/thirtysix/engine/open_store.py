@@ -141,11 +141,15 @@ async def open_store(
 
 def check_identity(found: Identity, secrets: Secrets, demo: bool | None = None) -> None:
     if "retired" in found.switches:
-        raise StoreError("this store was copied to PostgreSQL: serve that copy, with --database")
+        raise StoreError(
+            "this store is retired. If it was copied to PostgreSQL, serve that copy, with "
+            "--database. If `thirtysix copy` was stopped part of the way, run it again"
+        )
     if found.secret_id != secrets.secret_id:
         raise StoreError(
             "this store was made with another secret. Set THIRTYSIX_SECRET to the one that it was "
-            "made with, or put its `secret` file back: no other can reveal its seeds"
+            "made with, or put its `secret` file back: no other can reveal its seeds. After "
+            "`thirtysix rotate-secret`, that is the new one"
         )
     if demo is not None and found.demo != demo:
         raise StoreError(

@@ -5,36 +5,43 @@ from thirtysix.engine.caller import COMMAND, HOUSE
 from thirtysix.engine.office.actions import record
 from thirtysix.engine.open_store import OpenStore, new_token_epoch
 from thirtysix.engine.rounds import lifecycle
+from thirtysix.engine.unit_of_work import UnitOfWork
 from thirtysix.engine.wallet.review import hold_for_review
 from thirtysix.house.seeds import reseed
 from thirtysix.store import identity, rounds, tables
 
 
-async def reseed_store(store: OpenStore) -> int:
+async def reseed_store(store: OpenStore, action: str = "reseed") -> int:
     """Retire every seed, chain and token, and refund all that is in play. Counts the players.
 
     Players may have seen the results of all of these. It is one transaction: all or nothing.
     """
-    count = 0
     async with store.unit_of_work(alone=True) as work:
         await hold_for_review(work)
-        # Removed tables too: one that comes back would otherwise start on its old next chain.
-        for name, table in (await tables.every(work.session)).items():
-            await lifecycle.wind_up(work, name, "reseed")
-            retired = await rounds.next_chain(work.session, name)
-            if retired is not None:
-                await rounds.save_chain(work.session, retired._replace(first_round=None))
-            await lifecycle.commit_next_chain(work, name, retired)
-            if name in work.table_set.tables:
-                await lifecycle.open_next(work, name, table.settings)
-        await refund_private_holds(work, "reseed", lambda _player, _table: True)
-        async for player in work.every_player():
-            work.change(
-                HOUSE,
-                player,
-                lambda p: reseed(p, work.signer, store.fresh_seeds(), new_token_epoch()),
-            )
-            count += 1
-        record(work, COMMAND, "reseed", after={"players": count})
+        count = await replace_seeds(store, work)
+        record(work, COMMAND, action, after={"players": count})
         await identity.note_reseed(work.session)
+    return count
+
+
+async def replace_seeds(store: OpenStore, work: UnitOfWork) -> int:
+    """Counts the players. The caller is the only writer."""
+    count = 0
+    # Removed tables too: one that comes back would otherwise start on its old next chain.
+    for name, table in (await tables.every(work.session)).items():
+        await lifecycle.wind_up(work, name, "reseed")
+        retired = await rounds.next_chain(work.session, name)
+        if retired is not None:
+            await rounds.save_chain(work.session, retired._replace(first_round=None))
+        await lifecycle.commit_next_chain(work, name, retired)
+        if name in work.table_set.tables:
+            await lifecycle.open_next(work, name, table.settings)
+    await refund_private_holds(work, "reseed", lambda _player, _table: True)
+    async for player in work.every_player():
+        work.change(
+            HOUSE,
+            player,
+            lambda p: reseed(p, work.signer, store.fresh_seeds(), new_token_epoch()),
+        )
+        count += 1
     return count
