@@ -2,17 +2,22 @@
 
 import os
 import re
-from ipaddress import ip_network
+from difflib import get_close_matches
+from ipaddress import ip_address, ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal
-from zoneinfo import ZoneInfo
+from urllib.parse import SplitResult, urlsplit
+from zoneinfo import ZoneInfo, available_timezones
 
 from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from thirtysix.engine.options import Options
-from thirtysix.ops.failure import Failure
+from thirtysix.ops.failure import Failure, read_text
+from thirtysix.receipts.beacons import BeaconChain
+from thirtysix.receipts.flaws import Unreadable
+from thirtysix.rules.refusals import quoted
 from thirtysix.store.database import Location
 
 STORE_FILE = "thirtysix.db"
@@ -22,6 +27,41 @@ def _split(value: object) -> object:
     if isinstance(value, str):
         return [item.strip() for item in value.split(",") if item.strip()]
     return value
+
+
+def _zone(name: object) -> object:
+    if not isinstance(name, str):
+        return name
+    # `localtime` is whatever each machine says, and replicas must agree.
+    known = {zone.lower(): zone for zone in available_timezones() - {"localtime"}}
+    wanted = name.strip().lower().replace(" ", "_")
+    if wanted in known:
+        return known[wanted]
+    close = [zone for zone in sorted(known) if zone.endswith(f"/{wanted}")]
+    close = close or get_close_matches(wanted[:64], known, 1, 0.8)
+    advice = f"did you mean {known[close[0]]}?" if close else "give one like Europe/Malta"
+    raise ValueError(f"{quoted(name)} is not an IANA time zone: {advice}")
+
+
+def _base_url(url: str, example: str) -> SplitResult:
+    """One that paths are added to. No message quotes it, since it may hold a password."""
+    try:
+        parts = urlsplit(url.strip().rstrip("/"))
+        whole = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        whole = False
+    if not whole or not re.fullmatch(r"[!#-;=?-\[\]-~]+", url.strip()):
+        raise ValueError(f"it should be a whole URL in ASCII, like {example}")
+    if "?" in url or "#" in url:
+        raise ValueError("paths are added to it, so it should have no ? or #")
+    return parts
+
+
+def _is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ip_address(host or "").is_loopback
+    except ValueError:
+        return False
 
 
 _List = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
@@ -40,6 +80,7 @@ class Settings(BaseSettings):
     demo: bool = False
     operator_key: _Secret = None
     secret: _Secret = None
+    new_secret: _Secret = None
     public_rate: float = Field(200, ge=0, allow_inf_nan=False)
     cors_origins: _List = ()
     trusted_proxies: _List = ()
@@ -47,16 +88,22 @@ class Settings(BaseSettings):
     root_path: str = ""
     public_url: str | None = None
     frame_ancestors: _List = ()
-    timezone: ZoneInfo = ZoneInfo("UTC")
+    timezone: Annotated[ZoneInfo, BeforeValidator(_zone)] = ZoneInfo("UTC")
     wallet_url: str | None = Field(None, repr=False)
     wallet_secret: str | None = Field(None, repr=False)
+    wallet_timeout: float = Field(5, gt=0, le=60, allow_inf_nan=False)
     beacon_urls: _List = ()
     beacon_chain: Path | None = None
 
     @property
     def options(self) -> Options:
         return Options(
-            self.timezone, self.wallet_url, self.wallet_secret, self.beacon_urls, self.beacon_chain
+            zone=self.timezone,
+            wallet_url=self.wallet_url,
+            wallet_secret=self.wallet_secret,
+            wallet_timeout=self.wallet_timeout,
+            beacon_urls=self.beacon_urls,
+            beacon_chain=self.beacon_chain,
         )
 
     @property
@@ -83,7 +130,7 @@ class Settings(BaseSettings):
             raise ValueError("it should be printable ASCII, with no space or newline at its ends")
         return key
 
-    @field_validator("cors_origins", "frame_ancestors")
+    @field_validator("cors_origins")
     @classmethod
     def _origins(cls, origins: tuple[str, ...]) -> tuple[str, ...]:
         origins = tuple(origin.rstrip("/").lower() for origin in origins)
@@ -91,6 +138,73 @@ class Settings(BaseSettings):
             if not re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[^/\s*]+", origin):
                 raise ValueError(f"{origin!a} should be an origin, like https://casino.example")
         return origins
+
+    @field_validator("frame_ancestors")
+    @classmethod
+    def _sites(cls, sites: tuple[str, ...]) -> tuple[str, ...]:
+        """They go into a Content-Security-Policy, which also knows `*.` before a host."""
+        sites = tuple(site.rstrip("/").lower() for site in sites)
+        for site in sites:
+            if not re.fullmatch(r"\*|https?://(\*\.)?[a-z0-9.-]+(:([0-9]{1,5}|\*))?", site):
+                raise ValueError(
+                    f"{quoted(site)} should be a site with no path, like https://casino.example "
+                    "or https://*.casino.example. Put commas between several"
+                )
+        return sites
+
+    @field_validator("root_path")
+    @classmethod
+    def _prefix(cls, path: str) -> str:
+        steps = [step for step in path.strip().split("/") if step]
+        if not all(re.fullmatch(r"(?!\.\.?$)[A-Za-z0-9._~-]+", step) for step in steps):
+            raise ValueError("it should be a path alone, like /roulette, of A-Z a-z 0-9 . _ ~ -")
+        return "".join(f"/{step}" for step in steps)
+
+    @field_validator("public_url")
+    @classmethod
+    def _public_url(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        parts = _base_url(url, "https://roulette.example")
+        if "@" in parts.netloc:
+            raise ValueError("players are sent to it, so it should have no user or password")
+        return parts.geturl()
+
+    @field_validator("wallet_url")
+    @classmethod
+    def _wallet_url(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        parts = _base_url(url, "https://wallet.casino.example/roulette")
+        if parts.scheme != "https" and not _is_loopback(parts.hostname):
+            raise ValueError("money moves through it, so it should be https, or on loopback")
+        return parts.geturl()
+
+    @field_validator("beacon_urls")
+    @classmethod
+    def _relays(cls, urls: tuple[str, ...]) -> tuple[str, ...]:
+        relays = [_base_url(url, "https://relay.example, with commas between") for url in urls]
+        if any(re.search(r"/([0-9a-f]{64}|info$|public(/\w+)?$)", url.path) for url in relays):
+            raise ValueError("give each relay's own address, with no chain hash, /info or /public")
+        return tuple(dict.fromkeys(url.geturl() for url in relays))
+
+    @field_validator("beacon_chain")
+    @classmethod
+    def _chain_file(cls, path: Path | None) -> Path | None:
+        if path is None:
+            return None
+        try:
+            BeaconChain.read(read_text(path.expanduser()))
+        except (Failure, Unreadable) as error:
+            raise ValueError(f"{error}. It should be a file with a relay's /info") from None
+        return path.expanduser()
+
+    @field_validator("new_secret")
+    @classmethod
+    def _fits_a_file(cls, secret: str | None) -> str | None:
+        if secret is not None and not (secret.isprintable() and secret == secret.strip()):
+            raise ValueError("it should be one line of text, with no space at its ends")
+        return secret
 
     @field_validator("trusted_proxies")
     @classmethod
@@ -109,6 +223,15 @@ def read_settings(**flags: Any) -> Settings:
         name = str(fault["loc"][0])
         source = f"--{name}" if name in given else f"THIRTYSIX_{name.upper()}"
         raise Failure(f"{source}: {fault['msg'].removeprefix('Value error, ')}") from None
+    if (settings.wallet_url is None) != (settings.wallet_secret is None):
+        raise Failure(
+            "set both THIRTYSIX_WALLET_URL and THIRTYSIX_WALLET_SECRET, or neither: "
+            "the secret signs each call to that wallet"
+        )
+    if settings.wallet_secret and settings.wallet_secret == settings.secret:
+        raise Failure(
+            "THIRTYSIX_WALLET_SECRET is shared with the wallet: it must not be THIRTYSIX_SECRET"
+        )
     return settings
 
 
