@@ -79,3 +79,56 @@ def test_odds_that_just_break_even_are_allowed():
 def test_a_file_with_no_table_says_how_to_start_one(text):
     with pytest.raises(BadTablesFile, match=r"\[tables\."):
         read_tables(text.encode())
+
+
+def test_letter_case_matters_only_in_a_tables_name():
+    text = '[Tables.VIP]\nAdjacency = "STRICT"\ncurrency = "eur"\n[tables.vip]\nPAYS = { N = 30 }'
+    tables = read_tables(text.encode())
+    assert (tables["VIP"].adjacency, tables["VIP"].currency) == ("strict", "EUR")
+    assert tables["vip"].pays == {"n": 30}
+    with pytest.raises(BadTablesFile, match="'t' is given twice"):
+        read_tables(b"[tables.t]\n[TABLES.t]")
+
+
+@pytest.mark.parametrize(
+    ("settings", "named"),
+    [
+        ("a." * 20_000 + "a = 1", "line 2: .* too many dots"),
+        ("[" + '"a" . ' * 20_000 + "a]", "too many dots"),
+        ("\n" * 50_000 + "wheel = american", "table t: .* line 50002"),
+        ("min_stake = " + "9" * 9000, "too many digits"),
+        ("min_stake = 0x" + "f" * 9000, "too many digits"),
+        ("betting_seconds = " + "9" * 400, "betting_seconds"),
+        ("pays = " + "[" * 9000, "nested too deeply"),
+        ("wheel = '" + "x" * 50_000 + "'", "wheel"),
+        ("pays = { " + "x" * 50_000 + " = 1 }", "pays"),
+        ("".join(f"x{n} = 1\n" for n in range(5000)), "is not a setting"),
+        ("#" * 2**20, "larger than 1 MiB"),
+    ],
+    ids=range(11),
+)
+def test_an_outsize_file_gets_a_short_refusal(settings, named):
+    with pytest.raises(BadTablesFile, match=named) as caught:
+        read_tables(f"[tables.t]\n{settings}\n".encode())
+    assert len(str(caught.value)) < 3000
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        '[tables.t]\npays = { "%s" = 0 }',
+        '[tables.t]\npays = { "%s" = 30 }',
+        '[tables.t]\nmax_stake = { "%s" = "x" }',
+        '[tables.t]\n"%s" = 1',
+        '[tables.t]\nwheel = "%s"',
+        '[tables.t]\nname = "%s"',
+        '[tables."%s"]',
+        '["%s"]',
+    ],
+)
+@pytest.mark.parametrize("escape", ["\\u001b[2J", "\x1b[2J", "\x9b2J"])
+def test_a_terminal_escape_is_shown_as_text(template, escape):
+    with pytest.raises(BadTablesFile) as caught:
+        read_tables((template % escape).encode())
+    assert str(caught.value).isprintable()
+    assert "2j" in str(caught.value).lower()

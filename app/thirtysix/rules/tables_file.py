@@ -1,6 +1,7 @@
 """Reading an operator's tables file."""
 
 import re
+import reprlib
 import tomllib
 from difflib import get_close_matches
 
@@ -11,6 +12,12 @@ from pydantic_core import ErrorDetails
 from thirtysix.rules.refusals import quoted
 from thirtysix.rules.tables import TABLE_ID, Table
 
+MAX_BYTES = 2**20
+# Reading a dotted key takes memory by the square of its length. No setting has over four parts.
+_MOST_KEY_PARTS = 64
+_MOST_DIGITS = 500
+_MOST_FAULTS = 10
+
 
 class BadTablesFile(ValueError):
     """The message names the table and the setting, or the line."""
@@ -18,11 +25,18 @@ class BadTablesFile(ValueError):
 
 def read_tables(content: bytes) -> dict[str, Table]:
     """The tables of a TOML file, in the file's order."""
+    if len(content) > MAX_BYTES:
+        raise BadTablesFile("it is larger than 1 MiB, which is far more than tables need")
     document = _document(_text(content))
-    if stray := [name for name in document if name != "tables"]:
+    if stray := [name for name in document if name.lower() != "tables"]:
         raise BadTablesFile(f"{quoted(stray[0])} is unknown: settings go under [tables.NAME]")
-    sections = document.get("tables")
-    if not isinstance(sections, dict) or not sections:
+    sections: dict[str, object] = {}
+    for group in document.values():
+        for name, settings in group.items() if isinstance(group, dict) else ():
+            if name in sections:
+                raise BadTablesFile(f"table {quoted(name)} is given twice")
+            sections[name] = settings
+    if not sections:
         raise BadTablesFile("there is no table: start one with a line like [tables.european]")
     tables = {name: _table(name, settings) for name, settings in sections.items()}
     first_in: dict[str, str] = {}
@@ -42,6 +56,11 @@ def _text(content: bytes) -> str:
 
 
 def _document(text: str) -> dict[str, object]:
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(re.findall(r"""\.[ \t]*+[\w"'-]""", line)) >= _MOST_KEY_PARTS:
+            raise BadTablesFile(f"line {number}: {quoted(line)} has too many dots for a setting")
+        if any(len(run) > _MOST_DIGITS for run in re.findall("[0-9a-fA-F_]+", line)):
+            raise BadTablesFile(f"line {number}: {quoted(line)} has too many digits for a setting")
     try:
         return tomllib.loads(text)
     except RecursionError:
@@ -50,11 +69,12 @@ def _document(text: str) -> dict[str, object]:
         lines = text.split("\n")
         found = re.search(r"at line (\d+)", str(error))
         before = lines[: int(found[1])] if found else text.rstrip().split("\n")
-        names = re.findall(r"^\s*\[tables\.([\w-]+)", "\n".join(before), re.MULTILINE)
+        names = re.findall(r"(?aim)^[ \t]*+\[tables\.([\w-]{1,64})", "\n".join(before))
         where = f"table {names[-1]}: " if names else ""
         hint = "; use straight quotes" if re.search("[“”‘’]", before[-1]) else ""
         raise BadTablesFile(
-            f"{where}{quoted(before[-1].strip())} is not valid TOML: {error}{hint}"
+            f"{where}{quoted(before[-1].strip())} is not valid TOML: "
+            f"{_as_text(str(error), 200)}{hint}"
         ) from None
 
 
@@ -69,21 +89,28 @@ def _table(name: str, settings: object) -> Table:
     try:
         return Table.model_validate(settings)
     except ValidationError as error:
-        lines = [f"table {name}: {_explained(fault)}" for fault in error.errors()]
+        lines = [f"table {name}: {_explained(fault)}" for fault in error.errors()[:_MOST_FAULTS]]
         raise BadTablesFile("\n".join(lines)) from None
 
 
 def _explained(fault: ErrorDetails) -> str:
     setting = ".".join(map(str, fault["loc"]))
     if not setting:
-        return fault["msg"].removeprefix("Value error, ")
+        return _as_text(fault["msg"].removeprefix("Value error, "), 300)
     if fault["type"] == "extra_forbidden":
-        close = get_close_matches(setting.lower(), Table.model_fields, 1)
+        close = get_close_matches(setting.lower()[:64], Table.model_fields, 1)
         advice = f"did you mean {close[0]}?" if close else f"use {', '.join(Table.model_fields)}"
         return f"{quoted(setting)} is not a setting; {advice}"
-    rule = fault["msg"].replace("Input should", "it should")
+    rule = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")
     if setting == "currency":
-        rule = 'it should be a code in capitals, such as "EUR"'
+        rule = 'it should be a code of 2 to 12 letters and digits, such as "EUR"'
     elif fault["type"] == "int_type" and setting.startswith(("min_", "max_")):
         rule = "it should be a whole number of minor units without quotes, such as 1000 for 10.00"
-    return f"{setting}: {fault['input']!a} will not do: {rule}"
+    given = _as_text(reprlib.repr(fault["input"]), 64)
+    return f"{_as_text(setting, 64)}: {given} will not do: {rule}"
+
+
+def _as_text(text: str, most: int) -> str:
+    """Short, and with nothing in it that a terminal would act on."""
+    short = text if len(text) <= most else text[: most - 3] + "..."
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in short)
