@@ -15,7 +15,7 @@ from thirtysix.house.table_set import TableSet
 from thirtysix.receipts.secrets import Secrets
 from thirtysix.receipts.signing import PublicKey
 from thirtysix.rules.refusals import Unavailable
-from thirtysix.store import identity, signing_keys, tables
+from thirtysix.store import identity, set_aside, signing_keys, tables
 from thirtysix.store.connect import open_database
 from thirtysix.store.database import Database, Session, StoreError
 from thirtysix.store.database import Location as Location
@@ -88,8 +88,12 @@ class OpenStore:
             if "retired" in found.switches:
                 raise Unavailable("the store was copied to another database")
             self.keys = await signing_keys.every(session)
-            self.table_set = (await tables.in_play(session, status.version))._replace(
-                all_paused="paused" in found.switches, rewound="rewound" in found.switches
+            in_play = await tables.in_play(session, status.version)
+            aside = {row.name for row in await set_aside.every(session) if row.kind == "table"}
+            self.table_set = in_play._replace(
+                damaged=in_play.damaged | aside,
+                all_paused="paused" in found.switches,
+                rewound="rewound" in found.switches,
             )
         return self.table_set
 

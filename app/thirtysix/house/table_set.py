@@ -27,6 +27,8 @@ class TableSet(NamedTuple):
 
     def check_takes_bets(self, name: str) -> None:
         self.check_not_rewound()
+        if name in self.damaged:
+            raise Damaged("table", name)
         if self.is_paused(name):
             raise Refusal(Code.TABLE_PAUSED, f"table {name} is paused and takes no new bets")
 

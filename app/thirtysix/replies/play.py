@@ -44,7 +44,8 @@ class Problem(Reply):
     code: Annotated[str, one_of(" ".join(Code))]
     errors: list[Fault] = Field([], description="With `invalid_request`: every fault found.")
     more: int | None = Field(None, description="Faults beyond those in `errors`.")
-    wallet_code: int | None = Field(None, description="With `wallet_refused`.")
+    wallet_balance: WalletBalance = None
+    wallet_code: str | None = Field(None, description="With `wallet_refused`.")
     limit: str | None = Field(None, description="The limit that was met, as it is named.")
     allowed: Money | None = Field(None, description="What that limit allows.")
     key: Key | None = None
@@ -190,6 +191,7 @@ class Round(Reply):
     chain: Chain
     pocket: Pocket | None = None
     color: Color | None = None
+    server_seed: str | None = Field(None, description="A closed beacon round's.")
     seal: str | None = Field(None, description="A closed beacon round's: a JWS over its slips.")
 
 
