@@ -1,5 +1,9 @@
+import json
+
 import pytest
 
+from tests.harness.needs import outside_cases
+from tests.harness.own_chain import OwnChain
 from tests.harness.play import bets, faults, ok, refused
 from tests.harness.rulebook import pocket_of, sha256
 
@@ -91,3 +95,47 @@ def test_a_payout_that_json_cannot_hold_is_refused(verify):
 )
 def test_a_malformed_field_is_named(verify, fields):
     assert faults(verify(**fields)) == [(f"/{next(iter(fields))}", "invalid")]
+
+
+def verify_round(server, beacon, **fields):
+    body = {"scheme": "beacon", "server_seed": SEED, "nonce": 5, "beacon": beacon}
+    return server.anyone.post("/v1/verify", json=body | fields)
+
+
+def test_recorded_beacons_hold_and_the_forgery_does_not(demo):
+    drand = outside_cases("drand.json")
+    for recorded in drand["beacons"]:
+        beacon = {"round": recorded["round"], "signature": recorded["signature"]}
+        verdict = ok(verify_round(demo, beacon))
+        assert (verdict["valid"], verdict["failed"], verdict["hints"]) == (True, [], [])
+        assert verdict["pocket"] == pocket_of(SEED, recorded["randomness"], 5)
+    [forgery] = drand["forgeries"]
+    for false in (
+        {"round": forgery["round"], "signature": forgery["signature"]},
+        beacon | {"round": 1},
+        beacon | {"chain": OwnChain().info["hash"]},
+        {"round": 1, "signature": OwnChain().signature(1)},
+    ):
+        verdict = ok(verify_round(demo, false, commitment=COMMITMENT))
+        assert (verdict["valid"], verdict["failed"]) == (False, ["beacon"])
+
+
+def test_the_services_own_chain_is_never_called_quicknet(serve, tmp_path):
+    own, file = OwnChain(), tmp_path / "info.json"
+    file.write_text(json.dumps(own.info))
+    server = serve(tmp_path / "data", beacon_chain=str(file))
+    beacon = {"round": 9, "signature": own.signature(9)}
+    verdict = ok(verify_round(server, beacon))
+    assert (verdict["valid"], "is not quicknet's" in verdict["hints"][0]) == (True, True)
+    as_quicknet = beacon | {"chain": outside_cases("drand.json")["info"]["hash"]}
+    assert ok(verify_round(server, as_quicknet))["failed"] == ["beacon"]
+
+
+def test_a_scheme_takes_a_client_seed_or_a_beacon_and_never_both(demo, verify):
+    beacon = {"round": 1, "signature": "ab" * 48}
+    assert faults(verify_round(demo, None)) == [("/beacon", "missing")]
+    assert faults(verify_round(demo, beacon, client_seed="x")) == [("/client_seed", "invalid")]
+    assert faults(verify_round(demo, beacon | {"signature": "zz"}))[0][0] == "/beacon/signature"
+    assert faults(verify(beacon=beacon)) == [("/beacon", "invalid")]
+    no_seed = demo.anyone.post("/v1/verify", json={"server_seed": SEED, "nonce": 1})
+    assert faults(no_seed) == [("/client_seed", "missing")]

@@ -9,23 +9,33 @@ from fractions import Fraction
 from itertools import pairwise
 
 import pytest
+from pydantic import TypeAdapter
 
+from tests.harness import seamless_lies
+from tests.harness.beacon_lies import BeaconStory
 from tests.harness.clients import payload_of
 from tests.harness.jose import verified
 from tests.harness.lies import long_story
 from tests.harness.manual import blocks, page, table
 from tests.harness.rulebook import outcome, pocket_of, sha256
 from tests.harness.story import Story, receipts_of
+from thirtysix.receipts.beacons import DST, QUICKNET
 from thirtysix.receipts.draw import draw, pocket_at, unit_interval
 from thirtysix.receipts.flaws import Reason
+from thirtysix.receipts.payloads import Payload
 from thirtysix.rules.wheels import EUROPEAN, WHEELS
 from thirtysix.verify.ledger import Tally
 
 PAGE = page("fairness")
 PAYLOADS = [
     payload_of(receipt)
-    for story in (long_story(), Story(demo=True))
-    for receipt in receipts_of(story.payloads)
+    for payloads in (
+        long_story().payloads,
+        Story(demo=True).payloads,
+        BeaconStory().settle().payloads,
+        seamless_lies.story(),
+    )
+    for receipt in receipts_of(payloads)
 ]
 
 
@@ -61,7 +71,18 @@ def test_each_type_has_exactly_the_fields_that_are_listed():
     assert first_column("Type") == {payload["type"] for payload in PAYLOADS}
     assert common - {"demo", "seq", "change"} == set.intersection(*map(set, PAYLOADS))
     for payload in PAYLOADS:
-        assert payload.keys() - common == names(types[f"`{payload['type']}`"][0])
+        listed = types[f"`{payload['type']}`"][0]
+        optional = set(re.findall(r"`(\w+)`\?", listed))
+        assert names(listed) - optional <= payload.keys() - common <= names(listed)
+    for shape in TypeAdapter(Payload).json_schema()["$defs"].values():
+        tag = shape["properties"].get("type", {})
+        for type in tag.get("enum", [tag["const"]] if "const" in tag else []):
+            assert shape["properties"].keys() - common == names(types[f"`{type}`"][0])
+
+
+def test_the_beacons_constants():
+    assert f"`{QUICKNET.hash}`. Its period is {QUICKNET.period} s." in PAGE
+    assert f"`{DST.decode()}`" in PAGE
 
 
 def test_each_inner_object_has_exactly_the_fields_that_are_listed():

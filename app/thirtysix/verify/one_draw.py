@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 
+from thirtysix.receipts.beacons import QUICKNET, BeaconChain
 from thirtysix.receipts.draw import Scheme, commit, draw
 from thirtysix.rules.bets import Bet
 from thirtysix.rules.settlement import Rules, SettledBet, settle
@@ -72,3 +73,21 @@ def verify_spin(
         "failed": failed,
         "hints": hints,
     }
+
+
+def with_beacon(
+    verdict: Verdict, round: int, signature: str, chains: Sequence[BeaconChain]
+) -> Verdict:
+    """Adds one more claim: that the client seed came from a beacon of one of these chains."""
+    chain = next((chain for chain in chains if chain.signed(round, signature)), None)
+    failed, hints = list(verdict["failed"]), list(verdict["hints"])
+    if chain is None:
+        failed.append("beacon")
+    if not chains:
+        hints.append("The beacon's chain is not quicknet, and is not known here.")
+    elif chain and chain != QUICKNET:
+        hints.append(
+            f"The beacon is not quicknet's. It is from the chain {chain.hash}, which this "
+            "service chose: whoever runs that chain may know results in advance."
+        )
+    return verdict | {"valid": not failed, "failed": failed, "hints": hints}

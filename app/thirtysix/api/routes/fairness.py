@@ -1,16 +1,21 @@
 """What a stranger needs to check the house."""
 
+from functools import cache
+from pathlib import Path
+
 from fastapi import Response
 
 from thirtysix.api.auth import Access, open_to
 from thirtysix.api.context import Engine, json
 from thirtysix.api.guarded_route import router
 from thirtysix.api.requests.verify import VerifyRequest
+from thirtysix.receipts.beacons import QUICKNET, BeaconChain, BeaconsUnavailable, client_seed_of
+from thirtysix.receipts.draw import Scheme
 from thirtysix.replies import SigningKeys, Verdict
 from thirtysix.rules.bets import MAX_MONEY, read_bets
 from thirtysix.rules.keys import parse_keys
 from thirtysix.rules.refusals import Code, Fault, InvalidRequest, Refusal
-from thirtysix.verify.one_draw import Claims, verify_spin
+from thirtysix.verify.one_draw import Claims, verify_spin, with_beacon
 
 routes = router("fairness")
 
@@ -18,7 +23,7 @@ routes = router("fairness")
 @routes.post(
     "/v1/verify", response_model=Verdict, openapi_extra=open_to(Access.PUBLIC, Code.ABOVE_MAXIMUM)
 )
-async def verify(form: VerifyRequest) -> Response:
+async def verify(form: VerifyRequest, engine: Engine) -> Response:
     """Recompute a spin from its seeds. A false claim is a 200 with `valid: false`."""
     rules = form.rules.rules()
     bets = read_bets(form.bets, rules.wheel)
@@ -31,12 +36,28 @@ async def verify(form: VerifyRequest) -> Response:
         raise InvalidRequest(faults)
     held = read_bets(form.held, rules.wheel)
     claims = Claims(form.commitment, form.pocket, form.payout)
+    client_seed = client_seed_of(form.beacon.signature) if form.beacon else form.client_seed or ""
+    scheme: Scheme = "hash-cursor" if form.scheme == "beacon" else form.scheme
     verdict = verify_spin(
-        form.server_seed, form.client_seed, form.nonce, form.scheme, rules, claims, bets, held
+        form.server_seed, client_seed, form.nonce, scheme, rules, claims, bets, held
     )
+    if beacon := form.beacon:
+        known = _chains(engine.store.options.beacon_chain)
+        chains = [chain for chain in known if beacon.chain in (None, chain.hash)]
+        try:
+            verdict = with_beacon(verdict, beacon.round, beacon.signature.lower(), chains)
+        except BeaconsUnavailable as error:
+            raise InvalidRequest(
+                [Fault("/scheme", "invalid", f"at this service, {error}")]
+            ) from None
     if max(verdict["payout"], sum(bet.stake for bet in (*bets, *held))) > MAX_MONEY:
         raise Refusal(Code.ABOVE_MAXIMUM, f"no stake or payout is ever above {MAX_MONEY}")
     return json(verdict)
+
+
+@cache
+def _chains(own: Path | None) -> list[BeaconChain]:
+    return [QUICKNET, BeaconChain.read(own.read_bytes())] if own else [QUICKNET]
 
 
 @routes.get("/v1/signing-keys", response_model=SigningKeys, openapi_extra=open_to(Access.PUBLIC))
