@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -6,6 +7,7 @@ from threading import Event
 from types import SimpleNamespace
 
 import pytest
+from filelock import FileLock
 
 from tests.conftest import TABLES
 from tests.harness.commands import run
@@ -42,7 +44,7 @@ def with_everything_in_play(server):
     )
 
 
-def check_reseeded(server, before):
+def check_reseeded(server, before, secret=SECRET, times=1):
     punter = before.punter
     refused(punter.call("GET"), 401, "unauthorized")
     punter.token = ok(server.op.post(f"{punter.path}/tokens"))["token"]
@@ -50,7 +52,7 @@ def check_reseeded(server, before):
     assert (player["balance"], player["held"]) == (1000, [])
     old = {before.seed["commitment"], before.seed["next_commitment"]}
     assert not old & {player["seed"]["commitment"], player["seed"]["next_commitment"]}
-    last = punter.journal()[-1]
+    last = punter.journal()[-times]
     assert last["type"] == "reseed"
     assert sha256(last["revealed"]["server_seed"]) == before.seed["commitment"]
     assert punter.get(f"/slips/{before.slip['id']}")["status"] == "refunded"
@@ -62,7 +64,7 @@ def check_reseeded(server, before):
     ok(punter.spin({"n:1": 10}))
     ok(punter.slip("prison", {"n:1": 10}))
     spin_round(server, "prison")
-    assert run("audit", *store_flags(server.store)).exit_code == 0
+    assert run("audit", *store_flags(server.store), secret=secret).exit_code == 0
 
 
 @pytest.fixture(scope="module")
@@ -99,6 +101,7 @@ def test_a_restore_retires_all_that_players_may_have_seen(past, folder, serve):
     assert "before withdrawals resume" in restored.stderr
     server = past.before.punter.server = serve(folder, SOME_TABLES)
     check_reseeded(server, past.before)
+    assert sql(folder, "SELECT sent_by FROM actions WHERE action = 'restore'") == [("command",)]
 
     # The cashier reconciles by sending its transfers again, and only the forgotten one is made.
     punter, balance = past.before.punter, past.before.punter.balance
@@ -241,3 +244,48 @@ def test_reseed_works_on_postgres_while_a_replica_serves(cluster, serve):
     )
     refused(stale, 401, "unauthorized")
     check_reseeded(server, before)
+
+
+ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i)"
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        (["DROP TABLE store", f"CREATE VIEW store AS {ENDLESS} AS demo FROM n"], "not a thirtysix"),
+        (["DROP TABLE seats", f"CREATE VIEW Seats AS {ENDLESS} FROM n"], "the view 'Seats'"),
+        ([f"CREATE TRIGGER t AFTER UPDATE ON players BEGIN {ENDLESS} FROM n; END"], "trigger 't'"),
+    ],
+)
+def test_a_file_that_would_run_for_ever_is_refused(folder, tmp_path, changes, message):
+    for change in changes:
+        sql(folder, change)
+    fails(run("restore", folder / "thirtysix.db", "--data", tmp_path / "new"), message)
+
+
+def test_a_pipe_is_refused_without_waiting(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    fails(run("restore", tmp_path / "pipe", "--data", tmp_path / "new"), "not a plain file")
+
+
+KILLED_BEFORE_ITS_RENAME = """
+import os, signal, sys
+from thirtysix.cli import app
+def die(event, args):
+    if event == "os.rename" and "unfinished" in str(args[0]):
+        os.kill(os.getpid(), signal.SIGKILL)
+sys.addaudithook(die)
+app(sys.argv[1:])
+"""
+
+
+def test_the_next_backup_clears_what_a_killed_one_left_but_not_a_running_ones(folder, tmp_path):
+    (safe := tmp_path / "safe").mkdir()
+    command = [sys.executable, "-c", KILLED_BEFORE_ITS_RENAME, "backup", safe / "a"]
+    subprocess.run([*command, "--data", folder], env=environment(), check=False)
+    [left] = safe.iterdir()
+    with FileLock(left / "lock"):
+        assert run("backup", safe / "a", "--data", folder).exit_code == 0
+    assert (left / "thirtysix.db").exists()
+    assert run("backup", safe / "b", "--data", folder).exit_code == 0
+    assert sorted(path.name for path in safe.iterdir()) == ["a", "b"]

@@ -4,10 +4,12 @@ import asyncio
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Protocol
+
+from filelock import FileLock
 
 from thirtysix.engine.admin.reseed import reseed_store
 from thirtysix.engine.open_store import open_store
@@ -23,10 +25,12 @@ class Say(Protocol):
     def __call__(self, message: str, *, err: bool = False) -> None: ...
 
 
+_UNFINISHED = ".unfinished-backup-"
 _FORGOTTEN = (
     "Warning: all that happened after this store's last entry is forgotten. Reconcile the "
     "deposits and withdrawals made since with your cashier before withdrawals resume, and set "
-    "again any limit, exclusion or pause made since."
+    "again any limit, exclusion, freeze or pause made since. Seamless players' pending bets and "
+    "open slips are under review: see docs/wallet.md."
 )
 
 
@@ -37,11 +41,8 @@ def run_backup(file: Path, data: Path | None, say: Say) -> None:
     if os.path.lexists(file):
         raise Failure(f"{file} exists, and a backup overwrites nothing: give a new name")
     # Under another name until it is whole, so that a cut copy never passes for a backup.
-    with (
-        _explained(f"cannot write {file}"),
-        TemporaryDirectory(prefix=".unfinished-backup-", dir=file.parent) as scratch,
-    ):
-        draft = Path(scratch, STORE_FILE)
+    with explained(f"cannot write {file}"), _scratch_folder(file.parent) as scratch:
+        draft = scratch / STORE_FILE
         backups.back_up(folder / STORE_FILE, draft)
         draft.rename(file)
         data_folder.sync_folder(file.parent)
@@ -51,12 +52,33 @@ def run_backup(file: Path, data: Path | None, say: Say) -> None:
     )
 
 
+@contextmanager
+def _scratch_folder(parent: Path) -> Iterator[Path]:
+    """Its lock tells a backup that is running from one that was killed, whose folder goes."""
+    for left in parent.glob(f"{_UNFINISHED}*"):
+        # One that is still empty has only just been made, or takes no room.
+        with suppress(OSError):
+            if (left / STORE_FILE).exists() and not left.is_symlink():
+                with FileLock(left / "lock", blocking=False):
+                    pass
+                shutil.rmtree(left)
+    with (
+        TemporaryDirectory(prefix=_UNFINISHED, dir=parent) as scratch,
+        FileLock(Path(scratch, "lock")),
+    ):
+        yield Path(scratch)
+
+
 def run_restore(file: Path, data: Path | None, say: Say) -> None:
     settings = _sqlite_settings(data, "use pg_restore, then `thirtysix reseed`")
     folder = settings.data_folder
-    with _explained(f"cannot read {file}"):
+    with explained(f"cannot read {file}"):
+        # Without waiting, as opening a pipe would.
+        if not file.is_file():
+            file.stat()
+            raise Failure(f"cannot read {file}: it is not a plain file")
         file.open("rb").close()
-    with data_folder.sole_use(settings), _explained(f"cannot restore into {folder}"):
+    with data_folder.sole_use(settings), explained(f"cannot restore into {folder}"):
         secret = data_folder.secret(settings)
         scratch = folder / "unfinished-restore"
         shutil.rmtree(scratch, ignore_errors=True)
@@ -65,7 +87,7 @@ def run_restore(file: Path, data: Path | None, say: Say) -> None:
             draft = scratch / STORE_FILE
             backups.unpack(file, draft)
             _check_same_kind(draft, folder / STORE_FILE)
-            players = asyncio.run(_reseed(draft, secret))
+            players = asyncio.run(_reseed(draft, secret, settings, "restore"))
             if [*scratch.iterdir()] != [draft]:
                 raise StoreError(f"the restored store could not be written whole in {folder}")
             # Before the swap, so that no kill can leave a restored store and no warning.
@@ -83,24 +105,24 @@ def run_restore(file: Path, data: Path | None, say: Say) -> None:
 
 def run_reseed(data: Path | None, database: str | None, say: Say) -> None:
     settings = store_settings(data, database)
-    if isinstance(settings.location, Path) and not settings.data_folder.is_dir():
-        raise Failure(f"there is no store at {settings.location}")
-    with data_folder.sole_use(settings), _explained("cannot reseed"):
-        players = asyncio.run(_reseed(settings.location, data_folder.secret(settings)))
+    data_folder.check_has_store(settings)
+    with data_folder.sole_use(settings), explained("cannot reseed"):
+        secret = data_folder.secret(settings)
+        players = asyncio.run(_reseed(settings.location, secret, settings, "reseed"))
     say(_FORGOTTEN, err=True)
     say(_reseeded(players))
 
 
-async def _reseed(location: Location, secret: str) -> int:
+async def _reseed(location: Location, secret: str, settings: Settings, action: str) -> int:
     # An older format is migrated here: serving it first, to migrate it, would not be safe.
-    async with open_store(location, secret, upgrade=True) as store:
-        return await reseed_store(store)
+    async with open_store(location, secret, upgrade=True, options=settings.options) as store:
+        return await reseed_store(store, action)
 
 
 def _reseeded(players: int) -> str:
     return (
-        f"Players given new seeds: {players}. Their tokens are revoked, open rounds are void, "
-        "and open slips and held stakes are refunded."
+        f"Players given new seeds: {players}. Their tokens and all staff credentials are revoked, "
+        "open rounds are void, and open slips and held stakes are refunded."
     )
 
 
@@ -121,7 +143,7 @@ def _check_same_kind(restored: Path, present: Path) -> None:
 
 
 @contextmanager
-def _explained(failing: str) -> Iterator[None]:
+def explained(failing: str) -> Iterator[None]:
     try:
         yield
     except StoreError as error:

@@ -34,6 +34,12 @@ def sole_use(settings: Settings) -> Iterator[None]:
         yield
 
 
+def check_has_store(settings: Settings) -> None:
+    """Before `sole_use`, which would make a folder for a mistyped name."""
+    if settings.database is None and not settings.data_folder.is_dir():
+        raise Failure(f"there is no store at {settings.location}")
+
+
 def swap_in(store: Path, folder: Path) -> Path:
     """Put this store in place, and return the folder where any store before it now is.
 
@@ -70,6 +76,31 @@ def operator_key(settings: Settings) -> str:
     return settings.operator_key or _from_folder(settings, "operator-key", generate=True)
 
 
+def forget_replaced_key(settings: Settings) -> None:
+    """Or a later start without the variable would bring the old key back to life."""
+    path = settings.data_folder / "operator-key"
+    if settings.database is None and settings.operator_key and path.is_file():
+        if read_text(path).strip() == settings.operator_key:
+            return
+        try:
+            path.unlink()
+            sync_folder(path.parent)
+        except OSError as error:
+            raise Failure(
+                f"{path} holds a key that THIRTYSIX_OPERATOR_KEY replaces, and cannot be deleted "
+                f"({error.strerror}): delete it"
+            ) from None
+
+
+def replace_secret(settings: Settings, new: str) -> Path | None:
+    """The folder's `secret` file, if it has one."""
+    path = settings.data_folder / "secret"
+    if settings.database is not None or not path.exists():
+        return None
+    _write_private(path, new)
+    return path
+
+
 def _from_folder(settings: Settings, name: str, generate: bool) -> str:
     variable = f"THIRTYSIX_{name.upper().replace('-', '_')}"
     if settings.database is not None:
@@ -93,7 +124,9 @@ def _from_folder(settings: Settings, name: str, generate: bool) -> str:
 def _write_private(path: Path, value: str) -> None:
     """Whole or not at all, and on disk before anything is derived from it."""
     draft = path.with_suffix(".new")
-    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
+    with os.fdopen(
+        os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w", encoding="utf-8"
+    ) as file:
         file.write(value + "\n")
         file.flush()
         os.fsync(file.fileno())

@@ -66,6 +66,7 @@ def run_server(settings: Settings, say: Callable[[str], None]) -> bool:
             raise Failure(str(error)) from None
         except Refusal as error:
             raise Failure(f"cannot set up the store: {error.__cause__ or error}") from None
+        data_folder.forget_replaced_key(settings)
         server = _uvicorn_config(settings, config)
         listener.listen(server.backlog)
         say(_greeting(settings, listener))

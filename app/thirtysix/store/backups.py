@@ -7,7 +7,9 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from thirtysix.rules.refusals import quoted
 from thirtysix.store.database import StoreError
+from thirtysix.store.schema import metadata
 
 # SQLite leaves two fields of its 100-byte header to applications: user_version and application_id.
 _HEADER, _CHECKSUM_AT, _MARK_AT = 100, 60, 68
@@ -33,6 +35,9 @@ def unpack(backup: Path, copy: Path) -> None:
         if _field(file, _MARK_AT) == _MARK and _field(file, _CHECKSUM_AT) != _checksum(file):
             raise StoreError(f"{backup} is damaged: it has changed since it was written")
     _copy(backup, copy)
+    with closing(_read_only(copy)) as connection:
+        if found := _foreign_object(connection):
+            raise StoreError(f"{backup} has the {found}, which no store has: drop it, and restore")
     with copy.open("r+b") as file:
         _stamp(file, bytes(4), bytes(4))
 
@@ -41,10 +46,22 @@ def is_demo(path: Path) -> bool | None:
     """None if that cannot be told."""
     try:
         with closing(_read_only(path)) as connection:
+            # Reading one row takes a few steps, unless `store` is a view that never ends.
+            connection.set_progress_handler(lambda: True, 100_000)
             row = connection.execute("SELECT demo FROM store").fetchone()
     except sqlite3.Error:
         return None
     return None if row is None else bool(row[0])
+
+
+def _foreign_object(connection: sqlite3.Connection) -> str | None:
+    """A trigger, or a view in place of a table, could run for ever or change what is stored."""
+    ours = {*metadata.tables, "alembic_version"}
+    query = "SELECT type, name FROM sqlite_master WHERE coalesce(rootpage, 0) = 0"
+    for kind, name in connection.execute(query):
+        if (is_trigger := str(kind).lower() == "trigger") or str(name).lower() in ours:
+            return f"{'trigger' if is_trigger else 'view'} {quoted(str(name))}"
+    return None
 
 
 def _read_only(path: Path) -> sqlite3.Connection:
