@@ -13,7 +13,7 @@ from thirtysix.ops.settings import Settings
 from thirtysix.receipts.secrets import Secrets
 from thirtysix.rules.refusals import Unavailable
 from thirtysix.store.connect import open_database
-from thirtysix.store.database import StoreError
+from thirtysix.store.database import Database, StoreError
 from thirtysix.verify.seeds import SPOOL_BYTES
 
 
@@ -33,7 +33,16 @@ async def _audit(settings: Settings, progress: Callable[[int, int], None]) -> Au
     secrets = Secrets(data_folder.secret(settings)) if settings.secret or in_folder else None
     database = await open_database(settings.location)
     try:
-        with SpooledTemporaryFile(SPOOL_BYTES) as scratch, Cores() as cores:
-            return await audit_store(database, secrets, scratch, cores.map, progress)
+        return await audit_database(database, secrets, settings, progress)
     finally:
         await database.close()
+
+
+async def audit_database(
+    database: Database,
+    secrets: Secrets | None,
+    settings: Settings,
+    progress: Callable[[int, int], None],
+) -> Audit:
+    with SpooledTemporaryFile(SPOOL_BYTES) as scratch, Cores() as cores:
+        return await audit_store(database, secrets, scratch, cores.map, progress)
