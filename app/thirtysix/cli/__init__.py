@@ -6,6 +6,7 @@ from thirtysix.cli.audit import audit
 from thirtysix.cli.backup import backup, reseed, restore
 from thirtysix.cli.failure import Commands
 from thirtysix.cli.lab import lab
+from thirtysix.cli.move import copy, rotate_secret
 from thirtysix.cli.repair import repair
 from thirtysix.cli.serve import serve
 from thirtysix.cli.simulate import SimulateCommand, simulate
@@ -29,6 +30,8 @@ app.command()(backup)
 app.command()(restore)
 app.command()(reseed)
 app.command()(repair)
+app.command()(rotate_secret)
+app.command()(copy)
 app.add_typer(tables, name="tables")
 app.command(cls=SimulateCommand)(simulate)
 
