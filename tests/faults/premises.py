@@ -1,41 +1,48 @@
 """Servers, their database and its disk, and the things that can be done to them."""
 
 import os
+import signal
 import subprocess
 import tempfile
 from contextlib import ExitStack, closing, contextmanager, suppress
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from unittest import mock
 
 import psutil
 
-from tests.faults.crowd import PATIENCE_SECONDS, REPLAYED, TABLES
-from tests.faults.model import Breach
-from tests.harness.postgres import Cluster
-from tests.harness.relay import Relay
-from tests.harness.server import Server, wait_for
+from tests.faults.crowd import PATIENCE_SECONDS, PLAYERS, REPLAYED, TABLES
+from tests.faults.model import Breach, expect
+from tests.harness.postgres import Cluster, run_sql
+from tests.harness.relay import Relay, frozen, stalled_writer
+from tests.harness.server import Server, sql, store_flags, thirtysix, wait_for
+
+FAKETIME = next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"), None)
 
 
 class Premises:
-    """SQLite under one server, or PostgreSQL under two replicas that reach it through a relay."""
+    """SQLite under one server, or PostgreSQL under two replicas that each have a relay to it."""
 
-    def __init__(self, database, megabytes):
+    def __init__(self, database, megabytes, **settings):
         with ExitStack() as stack:
             self._disk = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="thirtysix-")))
             self._disk.chmod(0o755)
             self.can_fill_disk = stack.enter_context(_small_disk(self._disk, megabytes))
-            self._cluster = None
+            self._cluster, self._relays = None, []
+            self._clusters = stack.enter_context(ExitStack())
             if database == "sqlite":
                 self.store = self._disk / "data"
                 locations = [self.store]
             else:
-                with mock.patch("tempfile.tempdir", str(self._disk)):
-                    self._cluster = stack.enter_context(Cluster(max_wal_size="64MB"))
+                self._cluster = self._clusters.enter_context(self._new_cluster())
                 self.store = self._cluster.new_database()
-                self._relay = stack.enter_context(Relay(self.store))
-                locations = [self._relay.url] * 2
+                self._relays = [stack.enter_context(Relay(self.store)) for _ in range(2)]
+                self._cuts = self._relays[0].cuts = self._relays[1].cuts
+                locations = [relay.url for relay in self._relays]
             self.servers = [
-                stack.enter_context(closing(Server(location, TABLES, log_level="warning")))
+                stack.enter_context(
+                    closing(Server(location, TABLES, log_level="warning", **settings))
+                )
                 for location in locations
             ]
             for server in self.servers:
@@ -70,10 +77,96 @@ class Premises:
         for _ in range(10):
             with suppress(TimeoutError):
                 with crowd.until_more(REPLAYED, 1, seconds=3):
-                    self._relay.cuts += cuts
-                    wait_for(lambda: not self._relay.cuts)
+                    self._cuts += cuts
+                    wait_for(lambda: not self._cuts)
                 return
         raise Breach("commits were lost, but no retry found its change made")
+
+    def freeze(self, crowd, dice):
+        self._stall(crowd, dice, lambda index: frozen(self.servers[index]))
+
+    def black_hole(self, crowd, dice):
+        self._stall(crowd, dice, lambda index: self._relays[index].black_hole())
+
+    def _stall(self, crowd, dice, stalled):
+        """Until a replica is caught with locks, which every player must then get past."""
+        index = dice.randrange(2)
+        for _ in range(200):
+            with crowd.only_at(self.urls[1 - index]), stalled(index):
+                if holder := stalled_writer(self.store):
+                    crowd.pay_everyone()
+                    wait_for(lambda pid=holder: stalled_writer(self.store) != pid, 10)
+                    return
+            crowd.play(dice.randint(5, 20))
+        raise Breach("no replica was caught in a transaction")
+
+    def fail_over(self, crowd, _dice):
+        """To a synchronous standby, which has every commit that was acknowledged."""
+        with self.failing_over():
+            run_sql(self.store, "ALTER SYSTEM SET synchronous_standby_names = '*'")
+            run_sql(self.store, "SELECT pg_reload_conf()")
+            states = "SELECT FROM pg_stat_replication WHERE sync_state = 'sync'"
+            wait_for(lambda: run_sql(self.store, states), PATIENCE_SECONDS)
+            crowd.play(40)
+
+    @contextmanager
+    def failing_over(self):
+        """Gives a new standby. When the block ends, the primary crashes and that takes over."""
+        with ExitStack() as stack:
+            standby = stack.enter_context(self._new_cluster(standby_of=self._cluster.url()))
+            yield standby
+            self._clusters.close()
+            self._clusters.push(stack.pop_all())
+        if not (standby.folder / "postmaster.pid").exists():
+            standby.start()
+        standby.promote()
+        self.store = standby.url(self.store.rpartition("/")[2])
+        self._cluster = standby
+        for relay in self._relays:
+            relay.port = standby.port
+
+    def step_clock(self, crowd, _dice):
+        """The database's clock jumps a year ahead, a day behind, and back to the true time."""
+        with tempfile.NamedTemporaryFile("w", prefix="thirtysix-clock-") as file:
+            offset = Path(file.name)
+            offset.chmod(0o644)
+            offset.write_text("+0")
+            faked = {
+                "LD_PRELOAD": str(FAKETIME),
+                "FAKETIME_TIMESTAMP_FILE": file.name,
+                "FAKETIME_CACHE_DURATION": "1",
+                "FAKETIME_DONT_FAKE_MONOTONIC": "1",
+                "FAKETIME_FORCE_MONOTONIC_FIX": "0",
+            }
+            self._restart_clock_keeper(crowd, faked)
+            for days in (365, -1, 0):
+                with offset.open("r+") as same_length:  # never empty, which would not parse
+                    same_length.write(f"{days:+04}d")
+                wait_for(lambda days=days: self._days_ahead(crowd) == days, PATIENCE_SECONDS)
+                crowd.play(40)
+            self._restart_clock_keeper(crowd, {})
+
+    def _days_ahead(self, crowd):
+        made = datetime.fromisoformat(crowd.pay_everyone()[-1]["created_at"])
+        return round((made - datetime.now(UTC)) / timedelta(1))
+
+    def _restart_clock_keeper(self, crowd, environment):
+        crowd.rush.clear()
+        keeper = self._cluster or self.servers[0]
+        keeper.stop("fast" if self._cluster else signal.SIGTERM)
+        with mock.patch.dict(os.environ, environment):
+            keeper.start()
+
+    def damage_row(self, crowd, dice):
+        """The player is stopped, the others play on, and `repair` puts the row right."""
+        player = f"p{dice.randrange(PLAYERS)}"
+        damage = dice.choice(["balance = balance + 1048576", "limits = '{'", "next_nonce = 0"])
+        with crowd.until_more("set_aside", 1):
+            sql(self.store, f"UPDATE players SET {damage} WHERE id = '{player}'")
+        crowd.play(30)
+        repair = thirtysix("repair", *store_flags(self.store))
+        expect(repair.returncode == 0, "the repair failed", repair.stdout, repair.stderr)
+        crowd.repaired[player] += 1
 
     def fill_disk(self, crowd, _dice):
         ballast = self._disk / "ballast"
@@ -98,6 +191,10 @@ class Premises:
         with crowd.until_more("503", 1 if self._cluster else 12):
             self._limit_files(writers, 1)
         self._limit_files(writers, "unlimited")
+
+    def _new_cluster(self, **options):
+        with mock.patch("tempfile.tempdir", str(self._disk)):
+            return Cluster(max_wal_size="64MB", wal_keep_size="32MB", **options)
 
     def _limit_files(self, pids, size):
         user = self._cluster and self._cluster.user

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import signal
 import socket
 import threading
 import time
@@ -19,12 +20,13 @@ class Relay:
 
     "before": the server never gets it. "after": the server has committed. "late": the server gets
     it half a second after the client was cut off, by when the client may be retrying.
+    New connections go to `port`, which a failover changes.
     """
 
     def __init__(self, url):
-        self._port = int(re.search(r"127\.0\.0\.1:(\d+)", url)[1])
+        self.port = int(re.search(r"127\.0\.0\.1:(\d+)", url)[1])
         self._listener = socket.create_server(("127.0.0.1", 0))
-        self.url = url.replace(f":{self._port}", f":{self._listener.getsockname()[1]}")
+        self.url = url.replace(f":{self.port}", f":{self._listener.getsockname()[1]}")
         self.cuts = []
         self._swallowing = False
         self._links = set()
@@ -59,7 +61,7 @@ class Relay:
                 self._spawn(self._serve, self._listener.accept()[0])
 
     def _serve(self, client):
-        with client, suppress(OSError), socket.create_connection(("127.0.0.1", self._port)) as to:
+        with client, suppress(OSError), socket.create_connection(("127.0.0.1", self.port)) as to:
             link = _Link(client, to)
             self._links.add(link)
             link.frozen = self._swallowing
@@ -140,3 +142,24 @@ def locked(url, player):
 def lock_waiters(url):
     query = "SELECT FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = $1"
     return len(run_sql(url, query, url.rpartition("/")[2]))
+
+
+@contextmanager
+def frozen(server):
+    server.process.send_signal(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        server.process.send_signal(signal.SIGCONT)
+
+
+def stalled_writer(url, holding="true"):
+    """The backend that has waited a while for its replica, with a lock that is `holding`."""
+    query = f"""
+        SELECT pid FROM pg_stat_activity JOIN pg_locks USING (pid)
+        WHERE datname = current_database() AND application_name = 'thirtysix writer'
+            AND wait_event_type = 'Client' AND locktype = 'advisory' AND granted AND {holding}
+            AND state_change < clock_timestamp() - interval '0.1 s'
+    """
+    time.sleep(0.15)
+    return next((pid for (pid,) in run_sql(url, query)), None)

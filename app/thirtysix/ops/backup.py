@@ -122,7 +122,8 @@ async def _reseed(location: Location, secret: str, settings: Settings, action: s
 def _reseeded(players: int) -> str:
     return (
         f"Players given new seeds: {players}. Their tokens and all staff credentials are revoked, "
-        "open rounds are void, and open slips and held stakes are refunded."
+        "open rounds are void, and open slips and held stakes are refunded. A started beacon "
+        "round is not void: it settles on its beacon once the service runs."
     )
 
 
