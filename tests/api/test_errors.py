@@ -75,7 +75,7 @@ def test_an_unknown_route_is_a_problem(server, path):
 def test_a_wrong_method_is_told_all_the_right_ones(demo):
     response = demo.anyone.put("/v1/players/p1/spins")
     refused(response, 405, "method_not_allowed")
-    assert response.headers["allow"] == "GET, POST"
+    assert response.headers["allow"] == "GET, HEAD, POST"
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import json
 from contextlib import contextmanager
-from itertools import islice
+from itertools import islice, takewhile
 
 from tests.harness.play import Punter, current_round, faults, ok, spin_round
 
@@ -19,7 +19,7 @@ def parsed(lines):
         name, _, value = line.partition(": ")
         if name:
             fields[name] = value
-        elif fields:
+        elif "data" in fields:
             yield int(fields["id"]), fields["event"], json.loads(fields["data"])
             fields = {}
 
@@ -81,3 +81,12 @@ def test_a_salt_cannot_break_an_event_into_lines(server):
         spin_round(server, "yen")
         _, (_, name, opened) = islice(stream, 2)
     assert (name, opened["fairness"]["client_seed"]) == ("round.open", salt)
+
+
+def test_a_client_that_is_cut_off_before_the_first_event_misses_none(server):
+    with server.anyone.stream("GET", "/v1/tables/yen/events") as response:
+        opening = list(takewhile(bool, response.iter_lines()))
+    [last_id] = [line.removeprefix("id: ") for line in opening if line.startswith("id: ")]
+    number = spin_round(server, "yen")["number"]
+    with listening(server, "yen", last_id) as stream:
+        assert ("round.closed", number) in [(e[1], e[2]["number"]) for e in islice(stream, 3)]

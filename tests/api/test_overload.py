@@ -9,7 +9,7 @@ import pytest
 
 from tests.harness import wire
 from tests.harness.play import Punter, bets, ok, refused
-from tests.harness.relay import lock_waiters, locked
+from tests.harness.relay import locked
 from tests.harness.server import Server, sql, wait_for
 from thirtysix.api.http.rate import MAX_ADDRESSES, RateLimit
 from thirtysix.rules.refusals import Refusal
@@ -65,11 +65,12 @@ def test_a_page_of_large_entries_is_cut_short_and_loses_none(guarded):
     for _ in range(150):
         ok(punter.spin(WIDE))
     for path, count in (("/spins", 150), ("/journal", 152)):
-        first = punter.get(path, limit=1000)
-        rest = punter.get(path, limit=1000, cursor=first["next"])
-        assert len(first["items"]) == 100
-        assert [e["seq"] for e in first["items"] + rest["items"]] == [*range(152, 152 - count, -1)]
-        assert rest["next"] is None
+        pages = [punter.call("GET", path, params={"limit": 1000})]
+        while cursor := pages[-1].json()["next"]:
+            pages.append(punter.call("GET", path, params={"limit": 1000, "cursor": cursor}))
+        assert all(1_900_000 < len(page.content) <= 2_000_000 for page in pages[:-1])
+        seqs = [entry["seq"] for page in pages for entry in page.json()["items"]]
+        assert seqs == [*range(152, 152 - count, -1)]
 
 
 def test_an_address_over_its_rate_gets_429_but_not_on_probes_or_with_a_token(guarded):
@@ -125,9 +126,10 @@ def test_sigterm_finishes_what_was_accepted_and_waits_for_no_stalled_client(clus
     sql(server.store, f"INSERT INTO events {backlog}")
     held(wire.connect(port)).sendall(b"GET /healthz HT")
 
+    tried = wire.metric(server, "batch_commands_sum")
     with locked(server.store, punter.id):
         clients = [held(wire.send(port, f"{punter.path}/spins", SPIN)) for _ in range(20)]
-        wait_for(lambda: lock_waiters(server.store))
+        wait_for(lambda: wire.metric(server, "batch_commands_sum") >= tried + 20)
         ok(server.anyone.get("/healthz"))
         server.process.send_signal(signal.SIGTERM)
         wait_for(lambda: wire.is_refused(port))

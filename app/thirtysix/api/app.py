@@ -22,7 +22,9 @@ from thirtysix.api import pages
 from thirtysix.api.config import Config
 from thirtysix.api.context import Context
 from thirtysix.api.http.cors import Cors
+from thirtysix.api.http.lanes import Lanes
 from thirtysix.api.http.middleware import Middleware
+from thirtysix.api.http.paced import Paced, route_path
 from thirtysix.api.http.rate import RateLimit
 from thirtysix.api.openapi import document
 from thirtysix.api.problems import internal_problem, invalid, problem
@@ -41,6 +43,7 @@ from thirtysix.api.routes import (
     support,
     table_changes,
     tables,
+    wallet,
 )
 from thirtysix.api.spin_route import SpinRoute
 from thirtysix.api.tokens import Tokens
@@ -48,6 +51,7 @@ from thirtysix.engine.service import running
 from thirtysix.rules.refusals import Code, Refusal
 
 _ROUTERS = [
+    operations.routes,
     spins.routes,
     slips.routes,
     players.routes,
@@ -56,12 +60,12 @@ _ROUTERS = [
     rounds.routes,
     events.routes,
     fairness.routes,
-    operations.routes,
     report.routes,
     staff.routes,
     support.routes,
     finance.routes,
     table_changes.routes,
+    wallet.routes,
     pages.routes,
 ]
 _DESCRIPTION = (
@@ -88,7 +92,8 @@ def build_app(config: Config) -> ASGIApp:
 
     api = build_api()
     api.router.lifespan_context = lifespan
-    app: ASGIApp = Middleware(SpinRoute(api))
+    lanes, root = Lanes(), f"/{config.root_path.strip('/')}".rstrip("/")
+    app: ASGIApp = Middleware(SpinRoute(api, Paced(api, lanes), lanes, root), root)
     return Cors(app, config.cors_origins) if config.cors_origins else app
 
 
@@ -126,10 +131,12 @@ async def _explain(request: Request, error: Exception) -> Response:
         method
         for router in _ROUTERS
         for route in router.routes
-        if isinstance(route, APIRoute) and route.path_regex.match(request.scope["path"])
+        if isinstance(route, APIRoute) and route.path_regex.match(route_path(request.scope))
         for method in route.methods or ()
     }
-    allow = ", ".join(sorted(allowed)) or "GET"
+    if "GET" in allowed or not allowed:
+        allowed |= {"GET", "HEAD"}
+    allow = ", ".join(sorted(allowed))
     return problem(Refusal(Code.METHOD_NOT_ALLOWED, f"this path takes {allow}"), {"Allow": allow})
 
 

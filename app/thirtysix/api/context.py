@@ -1,11 +1,12 @@
 """What routes are given: the running service, who is asking, and checked parameters."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 import orjson
-from fastapi import Depends, Header, Path, Request, Response
+from fastapi import Depends, Header, Path, Query, Request, Response
 
+from thirtysix.api.allowances import Allowances
 from thirtysix.api.config import Config
 from thirtysix.api.http.bodies import content_hash, idempotency_key
 from thirtysix.api.http.rate import RateLimit
@@ -14,6 +15,7 @@ from thirtysix.engine.batch import Envelope, Reply
 from thirtysix.engine.caller import Caller
 from thirtysix.engine.service import Service
 from thirtysix.rules.bets import MAX_MONEY
+from thirtysix.rules.tables import TABLE_ID
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Context:
     tokens: Tokens
     rate: RateLimit
     config: Config
+    allowances: Allowances = field(default_factory=Allowances)
 
 
 def context_of(request: Request) -> Context:
@@ -49,6 +52,9 @@ Ctx = Annotated[Context, Depends(_context)]
 Engine = Annotated[Service, Depends(_service)]
 PlayerId = Annotated[str, Path(examples=["p1"])]
 TableName = Annotated[str, Depends(_table)]
+AtTable = Annotated[
+    str | None, Query(alias="table", pattern=TABLE_ID, description="Only those at this table.")
+]
 RoundNumber = Annotated[int, Path(ge=1, le=MAX_MONEY, examples=[1])]
 IdempotencyKey = Annotated[
     str | None,

@@ -1,4 +1,4 @@
-"""Routes that check access before they read a byte of the body."""
+"""Routes that check access before they read a byte of the body, and wait their turn to parse it."""
 
 import time
 from collections.abc import Callable, Coroutine
@@ -9,10 +9,14 @@ from fastapi import APIRouter, Request, Response
 from fastapi.dependencies.models import Dependant
 from fastapi.routing import APIRoute
 
-from thirtysix.api.auth import Access, authenticate, check_access
+from thirtysix.api.allowances import FREE_WRITES
+from thirtysix.api.auth import ROLES, Access, authenticate, check_access
 from thirtysix.api.context import context_of
 from thirtysix.api.http.bodies import parse_json, read_body
+from thirtysix.api.http.visit import MAX_SMALL, Visit, lane_of
 from thirtysix.api.query_string import read_query
+from thirtysix.engine.caller import Caller
+from thirtysix.rules.refusals import Code
 
 _Endpoint = TypeVar("_Endpoint", bound=Callable[..., Any])
 
@@ -33,18 +37,33 @@ class _ReadRequest(Request):
 class GuardedRoute(APIRoute):
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handler = super().get_route_handler()
-        access = Access((self.openapi_extra or {})["x-access"])
+        extra = self.openapi_extra or {}
+        access = Access(extra["x-access"])
         query_names = self._query_names()
+        is_costly = bool(query_names) or getattr(self.endpoint, "costly", False)
+        has_body = self.body_field is not None
+        refusals = {*extra["x-refusals"], *[Code.INVALID_REQUEST.value] * bool(query_names)}
+        if "player" in ROLES.get(access, ()) or is_costly:
+            refusals.add(Code.RATE_LIMITED.value)
+        extra["x-refusals"] = sorted(refusals)
 
         async def guarded(original: Request) -> Response:
             request = _ReadRequest(original.scope, original.receive)
-            await _admit(request, access)
+            visit: Visit = request.scope["visit"]
+            if access is Access.PROBE:
+                return await handler(request)
+            caller = await _admit(request, access)
+            if has_body:
+                request.raw = await read_body(request.receive, _header(request, "content-length"))
+            await _wait_for_turn(visit, request, caller, access, is_costly)
             if query_names and (query := request.scope["query_string"]):
                 request.scope["query_string"] = urlencode(read_query(query, query_names)).encode()
-            if self.body_field is not None:
-                request.raw = await read_body(request.receive, _header(request, "content-length"))
-                if request.raw:
-                    request.parsed = parse_json(request.raw, _header(request, "content-type"))
+            if request.raw:
+                request.parsed = parse_json(request.raw, _header(request, "content-type"))
+            if caller and caller.role == "player" and self.name in FREE_WRITES:
+                context = context_of(request)
+                history = context.service.history
+                return await context.allowances.spend(history, self.name, request, handler)
             return await handler(request)
 
         return guarded
@@ -76,13 +95,27 @@ def _header(request: Request, name: str) -> bytes:
     return request.headers.get(name, "").encode("latin-1")
 
 
-async def _admit(request: Request, access: Access) -> None:
-    if access is Access.PROBE:
-        return
+async def _admit(request: Request, access: Access) -> Caller | None:
     context = context_of(request)
     if access is Access.PUBLIC:
         context.rate.take(request.client.host if request.client else "", time.monotonic())
-        return
+        return None
     caller = request.state.caller = await authenticate(context, _header(request, "authorization"))
     await context.service.history.check_not_revoked(caller)
     check_access(caller, access, request.path_params.get("player"))
+    return caller
+
+
+async def _wait_for_turn(
+    visit: Visit, request: _ReadRequest, caller: Caller | None, access: Access, is_costly: bool
+) -> None:
+    small = not is_costly and len(request.raw) <= MAX_SMALL
+    if caller is None:
+        await visit.enter(visit.address, is_costly)
+    elif caller.role != "player" and small:
+        visit.go_straight_in()
+    elif access is Access.OWN_LIMITS and b"excluded_until" in request.raw:
+        # A lane apart, so that an exclusion waits behind nothing else that the token has sent.
+        await visit.enter((caller.name, "exclusions"))
+    else:
+        await visit.enter(lane_of(caller, request.path_params.get("player")), is_costly)

@@ -5,10 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, TypeVar
 
+import orjson
 from fastapi import Depends, Query, Request, Response
 
 from thirtysix.api.context import json
 from thirtysix.api.query_string import bad_cursor, cursor_suffix, pack, unpack
+from thirtysix.engine.journal_walk import Found
 from thirtysix.rules.bets import MAX_MONEY
 
 _Row = TypeVar("_Row")
@@ -55,6 +57,10 @@ class Paging(_Paging):
         more = cut_short or len(rows) > self.limit
         cursor = self.cursor_at(number(rows[: self.limit][-1])) if more else None
         return json({"items": [shown(row) for row in rows[: self.limit]], "next": cursor})
+
+    def found(self, found: Found) -> Response:
+        cursor = None if found.next is None else self.cursor_at(found.next)
+        return json({"items": [*map(orjson.Fragment, found.items)], "next": cursor})
 
 
 class TextPaging(_Paging):

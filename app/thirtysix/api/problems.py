@@ -1,6 +1,6 @@
 """Every error as an RFC 9457 problem."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import orjson
@@ -10,6 +10,7 @@ from thirtysix.rules.bets import MAX_MONEY
 from thirtysix.rules.refusals import Code, Fault, InvalidRequest, Refusal
 
 MEDIA_TYPE = "application/problem+json"
+MAX_ERRORS = 500
 
 # Each code's status, and what it means.
 PROBLEMS: dict[Code, tuple[int, str]] = {
@@ -45,7 +46,7 @@ PROBLEMS: dict[Code, tuple[int, str]] = {
     Code.BELOW_MINIMUM: (422, "A stake is below the table's minimum"),
     Code.ABOVE_MAXIMUM: (422, "The bets are above a maximum"),
     Code.IDEMPOTENCY_CONFLICT: (422, "The Idempotency-Key was used for other content"),
-    Code.RATE_LIMITED: (429, "This address has sent too many requests"),
+    Code.RATE_LIMITED: (429, "This caller has sent too many requests"),
     Code.INTERNAL: (500, "The service failed"),
     Code.UNAVAILABLE: (503, "Nothing happened: try again"),
     Code.OUTCOME_UNKNOWN: (503, "It may have happened: retry with the same Idempotency-Key"),
@@ -66,7 +67,7 @@ _NOT_AN_OBJECT = ("model_attributes_type", "model_type", "dict_type")
 
 def problem_body(refusal: Refusal) -> dict[str, object]:
     status = PROBLEMS[refusal.code][0]
-    return {
+    body: dict[str, Any] = {
         "type": f"urn:thirtysix:problem:{refusal.code}",
         "title": refusal.code.replace("_", " ").capitalize(),
         "status": status,
@@ -74,6 +75,9 @@ def problem_body(refusal: Refusal) -> dict[str, object]:
         "code": refusal.code,
         **refusal.facts,
     }
+    if (more := len(body.get("errors", ())) - MAX_ERRORS) > 0:
+        body |= {"errors": body["errors"][:MAX_ERRORS], "more": more}
+    return body
 
 
 def problem(refusal: Refusal, headers: Mapping[str, str] | None = None) -> Response:
@@ -90,14 +94,17 @@ def internal_problem() -> Response:
     return problem(Refusal(Code.INTERNAL, "the service failed; the log has this X-Request-Id"))
 
 
-def invalid(errors: Iterable[Mapping[str, Any]]) -> InvalidRequest:
-    """FastAPI's validation errors as faults. None of them echoes a value."""
-    return InvalidRequest([_fault(error) for error in errors])
+def invalid(errors: Sequence[Mapping[str, Any]], within: str | None = None) -> InvalidRequest:
+    """pydantic's validation errors as faults. None of them echoes a value."""
+    prefix = [within] if within else []
+    refusal = InvalidRequest([_fault(e, *prefix, *e["loc"]) for e in errors[:MAX_ERRORS]])
+    if len(errors) > MAX_ERRORS:
+        refusal.facts["more"] = len(errors) - MAX_ERRORS
+    return refusal
 
 
-def _fault(error: Mapping[str, Any]) -> Fault:
-    source, *path = error["loc"]
-    steps = path if source == "body" else [source, *path]
+def _fault(error: Mapping[str, Any], source: str, *path: str | int) -> Fault:
+    steps = path if source == "body" else (source, *path)
     pointer = "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in steps)
     code = _FAULT_CODES.get(error["type"], "invalid")
     detail = error["msg"].removeprefix("Value error, ")

@@ -4,58 +4,94 @@ It is plain ASGI, since FastAPI's routing and dependency solving would cost more
 """
 
 import re
+from collections.abc import Hashable
+from contextlib import suppress
 from typing import Any
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Response
 from pydantic import ValidationError
-from starlette.types import Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from thirtysix.api.auth import Access, authenticate, check_access
 from thirtysix.api.context import Context
 from thirtysix.api.http.bodies import content_hash, idempotency_key, parse_json, read_body
+from thirtysix.api.http.lanes import Lanes
+from thirtysix.api.http.visit import Visit, lane_of
 from thirtysix.api.problems import invalid, problem
 from thirtysix.api.requests.play import SpinRequest
 from thirtysix.engine.batch import Envelope, Reply
+from thirtysix.engine.caller import Caller
 from thirtysix.house.spin import Wager
-from thirtysix.rules.refusals import Refusal
+from thirtysix.rules.refusals import Code, Refusal
 
 PATH, ACCESS = "/v1/players/{player}/spins", Access.OWN_PLAY
+# A plain spin, which takes no turn: its body, and the whole request with its headers.
+MAX_PLAIN_BODY = 1024
+_MAX_PLAIN = 4096
+# About what it takes to find and explain a fault, for each byte of the explanation.
+_SECONDS_A_BYTE = 0.25e-6
 
-_player_in = re.compile(PATH.format(player="([^/]+)")).fullmatch
 _JSON = (b"content-type", b"application/json")
 _REPLAYED = (b"idempotent-replayed", b"true")
 
 
 class SpinRoute:
-    """Every other request goes on to `app`."""
+    """Every other request goes on to `others`."""
 
-    def __init__(self, app: FastAPI) -> None:
-        self._app = app
+    def __init__(self, api: FastAPI, others: ASGIApp, lanes: Lanes, root_path: str) -> None:
+        self._api = api
+        self._others = others
+        self._lanes = lanes
+        self._player_in = re.compile(re.escape(root_path) + PATH.format(player="([^/]+)")).fullmatch
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        path = _player_in(scope["path"]) if scope.get("method") == "POST" else None
+        path = self._player_in(scope["path"]) if scope.get("method") == "POST" else None
         if path is None:
-            return await self._app(scope, receive, send)
+            return await self._others(scope, receive, send)
         scope["operation"] = "spin"
+        context: Context = self._api.state.context
+        # Reversed, so that the first of a repeated header counts, as it does in Starlette.
+        headers: dict[bytes, bytes] = dict(reversed(scope["headers"]))
+        player, caller = path[1], None
         try:
-            reply = await _spin(self._app.state.context, path[1], scope, receive)
+            caller = await authenticate(context, headers.get(b"authorization", b""))
+            body = await _body(context, caller, player, headers, receive)
+            size = scope["state"]["connection"].received
+            if len(body) > MAX_PLAIN_BODY or size > _MAX_PLAIN:
+                visit = Visit(self._lanes, scope, send)
+                return await visit.run(_in_turn(visit, context, caller, player, headers, body))
+            self._lanes.begin_plain()
+            try:
+                reply = await _spin(context, caller, player, headers, body)
+            finally:
+                self._lanes.end_plain()
         except Refusal as refusal:
-            return await problem(refusal)(scope, receive, send)
-        content = reply.json()
-        headers = [_JSON, (b"content-length", b"%d" % len(content))]
-        if reply.replayed:
-            headers.append(_REPLAYED)
-        await send({"type": "http.response.start", "status": 201, "headers": headers})
-        return await send({"type": "http.response.body", "body": content})
+            response = problem(refusal)
+            cheap = refusal.code is not Code.INVALID_REQUEST
+        else:
+            return await _answer(reply, send)
+        if cheap and scope["state"]["connection"].received <= _MAX_PLAIN:
+            return await _refuse(response, send)
+        visit = Visit(self._lanes, scope, send)
+        lane = lane_of(caller, player) if caller else visit.address
+        return await visit.run(_refuse_in_turn(visit, lane, response))
 
 
-async def _spin(context: Context, player: str, scope: Scope, receive: Receive) -> Reply:
-    # Reversed, so that the first of a repeated header counts, as it does in Starlette.
-    headers: dict[bytes, bytes] = dict(reversed(scope["headers"]))
-    caller = await authenticate(context, headers.get(b"authorization", b""))
+async def _body(
+    context: Context, caller: Caller, player: str, headers: dict[bytes, bytes], receive: Receive
+) -> bytes:
     try:
         check_access(caller, ACCESS, player)
-        body = await read_body(receive, headers.get(b"content-length", b""))
+        return await read_body(receive, headers.get(b"content-length", b""))
+    except Refusal:
+        await context.service.history.check_not_revoked(caller)
+        raise
+
+
+async def _spin(
+    context: Context, caller: Caller, player: str, headers: dict[bytes, bytes], body: bytes
+) -> Reply:
+    try:
         parsed = parse_json(body, headers.get(b"content-type", b"")) if body else None
         form = _form(parsed)
         header = headers.get(b"idempotency-key")
@@ -72,7 +108,55 @@ async def _spin(context: Context, player: str, scope: Scope, receive: Receive) -
         form.commitment,
         form.rules.rules().raw if form.rules else None,
     )
-    return await context.service.betting.spin(envelope, wager)
+    if player in context.allowances.declined and caller.role == "player":
+        await context.allowances.check_spin(context.service.history, player, key)
+    try:
+        return await context.service.betting.spin(envelope, wager)
+    except Refusal as refusal:
+        if caller.role == "player":
+            context.allowances.note_refused_bet(player, refusal)
+        raise
+
+
+async def _in_turn(
+    visit: Visit,
+    context: Context,
+    caller: Caller,
+    player: str,
+    headers: dict[bytes, bytes],
+    body: bytes,
+) -> None:
+    try:
+        await visit.enter(lane_of(caller, player))
+        reply = await _spin(context, caller, player, headers, body)
+    except Refusal as refusal:
+        response = problem(refusal)
+    else:
+        return await _answer(reply, visit.send)
+    return await _refuse(response, visit.send)
+
+
+async def _refuse_in_turn(visit: Visit, lane: Hashable, response: Response) -> None:
+    """A small request can have hundreds of faults. Its caller pays for them afterwards."""
+    visit.charge(_SECONDS_A_BYTE * len(response.body))
+    with suppress(Refusal):
+        await visit.enter(lane, holding=len(response.body))
+    await _refuse(response, visit.send)
+
+
+async def _answer(reply: Reply, send: Send) -> None:
+    content = reply.json()
+    headers = [_JSON, (b"content-length", b"%d" % len(content))]
+    if reply.replayed:
+        headers.append(_REPLAYED)
+    await send({"type": "http.response.start", "status": 201, "headers": headers})
+    await send({"type": "http.response.body", "body": content})
+
+
+async def _refuse(response: Response, send: Send) -> None:
+    status, headers = response.status_code, response.raw_headers
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": response.body})
 
 
 def _form(parsed: Any) -> SpinRequest:
@@ -81,4 +165,5 @@ def _form(parsed: Any) -> SpinRequest:
     try:
         return SpinRequest.model_validate(parsed)
     except ValidationError as error:
-        raise invalid({**e, "loc": ["body", *e["loc"]]} for e in error.errors()) from None
+        errors = error.errors(include_url=False, include_context=False, include_input=False)
+        raise invalid(errors, within="body") from None

@@ -1,12 +1,11 @@
 """The operator's report on a table, worked out from the journal while play goes on."""
 
-import asyncio
-import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 
 import orjson
 
+from thirtysix.engine.metering import give_way
 from thirtysix.engine.open_store import OpenStore
 from thirtysix.house.entries import rfc3339
 from thirtysix.house.returns import Returns
@@ -27,17 +26,14 @@ async def table_report(
     end = present if until is None else min(until, present)
     start = min(since or 0, end)
     by_currency: dict[str, Returns] = defaultdict(Returns)
-    began = time.thread_time()
-    async for payloads in periods.play(store.reader, table, start, end):
+    async for payloads in periods.play(store.database.background, table, start, end):
         for entry in map(orjson.loads, payloads):
             by_currency[entry["currency"]].add(entry)
         for returns in by_currency.values():
             returns.finish_rounds(but_latest=True)
-        # Rest as long as the step took, so that spins keep at least half of the process.
-        await asyncio.sleep(time.thread_time() - began)
+        await give_way()
         if await unwanted():
             raise Unavailable("the report was cut short")
-        began = time.thread_time()
     return {
         "table": table,
         "from": rfc3339(start),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypedDict
 
-from thirtysix.rules.keys import parse_keys
+from thirtysix.rules.keys import parse_key, parse_keys
 from thirtysix.rules.kinds import Key
 from thirtysix.rules.refusals import Fault, InvalidRequest
 from thirtysix.rules.wheels import Wheel
@@ -35,20 +35,27 @@ def read_bets(
         keys = parse_keys([bet["key"] for bet in raw], wheel, strict, at)
     except InvalidRequest as refusal:
         raise InvalidRequest(_all_faults(raw, wheel, strict, at, refusal.faults)) from None
-    bets: list[Bet] = []
+    # By text, since a string knows its hash and a Key must work it out.
+    spots: dict[str, Key] = {}
+    stakes: dict[str, int] = {}
     for key, bet in zip(keys, raw, strict=True):
         if not key.chips:
-            bets.append(Bet(key, bet["stake"]))
+            spots[key.text] = key
+            stakes[key.text] = stakes.get(key.text, 0) + bet["stake"]
             continue
         chip, rest = divmod(bet["stake"], chip_count(key))
         if rest:
             raise InvalidRequest(_all_faults(raw, wheel, strict, at, ()))
-        bets += [Bet(spot, chip * count) for spot, count in key.chips]
-    return added_up(bets)
+        for spot, count in key.chips:
+            if (text := spot.text) in stakes:
+                stakes[text] += chip * count
+            else:
+                spots[text], stakes[text] = spot, chip * count
+    return [*map(Bet, spots.values(), stakes.values())]
 
 
 def chip_count(key: Key) -> int:
-    return sum(count for _, count in key.chips) or 1
+    return sum([count for _, count in key.chips]) or 1
 
 
 def added_up(bets: Iterable[Bet]) -> list[Bet]:
@@ -70,7 +77,7 @@ def _all_faults(
         if fault := by_pointer.get(f"{at}/{index}/key"):
             faults.append(fault)
             continue
-        [key] = parse_keys([bet["key"]], wheel, strict)
+        key = parse_key(bet["key"], wheel, strict)
         chips, stake = chip_count(key), bet["stake"]
         if rest := stake % chips:
             nearest = " or ".join(str(n) for n in (stake - rest, stake - rest + chips) if n)

@@ -90,13 +90,29 @@ def settle(
 
 def payouts(bets: Sequence[Bet], rules: Rules, held: Sequence[Bet] = ()) -> dict[Pocket, int]:
     """What each pocket would pay."""
-    return {pocket: settle(bets, pocket, rules, held).payout for pocket in rules.wheel.pockets}
+    return {
+        pocket: settle(concerned, pocket, rules, held).payout
+        for pocket, concerned in _by_pocket(bets, rules.wheel).items()
+    }
 
 
 def most_returned(bets: Sequence[Bet], rules: Rules, held: Sequence[Bet] = ()) -> int:
     """The most that one pocket can bring back, counting stakes that prison may free later."""
-    outcomes = (settle(bets, pocket, rules, held) for pocket in rules.wheel.pockets)
+    outcomes = (
+        settle(concerned, pocket, rules, held)
+        for pocket, concerned in _by_pocket(bets, rules.wheel).items()
+    )
     return max(each.payout + sum(bet.stake for bet in each.imprisoned) for each in outcomes)
+
+
+def _by_pocket(bets: Sequence[Bet], wheel: Wheel) -> dict[Pocket, list[Bet]]:
+    """The bets that each pocket could return anything on: those on it, and on a zero, all."""
+    concerned: dict[Pocket, list[Bet]] = {pocket: [] for pocket in wheel.pockets}
+    for bet in bets:
+        for pocket in bet.key.pockets:
+            if pocket in concerned:
+                concerned[pocket].append(bet)
+    return concerned | {zero: [*bets] for zero in concerned if zero in ZEROS}
 
 
 def payout_ceiling(bets: Sequence[Bet], rules: Rules) -> int:
@@ -109,8 +125,8 @@ def expected_payout(bets: Sequence[Bet], rules: Rules) -> Fraction:
     """The exact mean over the wheel, counting what an imprisoned stake returns on average."""
     size = len(rules.wheel.pockets)
     total = Fraction(0)
-    for pocket in rules.wheel.pockets:
-        outcome = settle(bets, pocket, rules)
+    for pocket, concerned in _by_pocket(bets, rules.wheel).items():
+        outcome = settle(concerned, pocket, rules)
         total += outcome.payout
         if outcome.imprisoned:
             total += Fraction(sum(payouts((), rules, outcome.imprisoned).values()), size)

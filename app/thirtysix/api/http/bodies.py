@@ -56,7 +56,7 @@ def content_hash(parsed: Any) -> bytes:
 
 def idempotency_key(header: str) -> str:
     """Bare, or quoted as in RFC 8941."""
-    if header.startswith('"') and (quoted := _QUOTED.fullmatch(header)):
+    if header.startswith('"') and len(header) <= 512 and (quoted := _QUOTED.fullmatch(header)):
         header = re.sub(r"\\(.)", r"\1", quoted[1])
     if not 1 <= len(header) <= 255:
         detail = f"an Idempotency-Key is 1 to 255 characters, not {len(header)}"

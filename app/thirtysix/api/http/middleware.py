@@ -1,4 +1,4 @@
-"""What every request passes first: its id, the bound on load, metrics and the log."""
+"""What every request passes first: its id, its path, caching, metrics and the log."""
 
 import logging
 import re
@@ -12,17 +12,13 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from thirtysix.api.http.logs import RequestLog
-from thirtysix.api.problems import internal_problem, problem
+from thirtysix.api.problems import internal_problem
 from thirtysix.engine import metrics
-from thirtysix.rules.refusals import Unavailable
 
 log = logging.getLogger(__name__)
 
-MAX_IN_FLIGHT = 1024
-# An overload is when the operator most needs these.
-_ALWAYS_ANSWERED = ("/healthz", "/metrics")
-
 _GIVEN_ID = re.compile(rb"[\w.:/+=-]{1,128}")
+_NO_STORE = (b"cache-control", b"no-store")
 
 
 @cache
@@ -31,12 +27,12 @@ def _meters(operation: str, status: int) -> tuple[Counter, Histogram]:
 
 
 class Middleware:
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, root_path: str = "") -> None:
         self._app = app
+        self._root = root_path
         self._log = RequestLog()
         self._id_prefix = token_hex(6).encode()
         self._ids = count(1)
-        self._in_flight = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -46,33 +42,34 @@ class Middleware:
         began = time.perf_counter()
         request_id = self._request_id(scope)
         answered = False
-        load = 1
+        connection = scope["state"]["connection"]
 
         async def observed_send(message: Message) -> None:
-            nonlocal answered, load
+            nonlocal answered
             if message["type"] == "http.response.start":
                 answered = True
-                message["headers"] = [*message.get("headers", ()), (b"x-request-id", request_id)]
-                operation = self._record(scope, request_id, message["status"], began)
-                if operation == "stream_events":  # these have a bound of their own
-                    self._in_flight, load = self._in_flight - 1, 0
+                headers = message["headers"] = [*message.get("headers", ())]
+                if _NO_STORE[0] not in dict(headers):
+                    headers.append(_NO_STORE)
+                headers.append((b"x-request-id", request_id))
+                self._record(scope, request_id, message["status"], began)
             await send(message)
 
-        self._in_flight += 1
+        if self._root:
+            # Whether or not the proxy took its prefix off, routes see the path with it.
+            scope["root_path"] = self._root
+            if not (scope["path"] + "/").startswith(self._root + "/"):
+                scope["path"] = self._root + scope["path"]
         try:
-            if self._in_flight > MAX_IN_FLIGHT and scope["path"] not in _ALWAYS_ANSWERED:
-                overloaded = problem(Unavailable("the service is overloaded"))
-                await overloaded(scope, receive, observed_send)
-            else:
-                await self._app(scope, receive, observed_send)
+            if connection.flow.write_paused:  # make no reply until the one before has been read
+                await connection.flow.drain()
+            await self._app(scope, receive, observed_send)
         except ClientDisconnect:
             pass
         except Exception:
             log.exception("a request failed", extra={"request_id": request_id.decode()})
             if not answered:
                 await internal_problem()(scope, receive, observed_send)
-        finally:
-            self._in_flight -= load
 
     def _request_id(self, scope: Scope) -> bytes:
         for name, value in scope["headers"]:
@@ -80,7 +77,7 @@ class Middleware:
                 return bytes(value)
         return b"%b-%d" % (self._id_prefix, next(self._ids))
 
-    def _record(self, scope: Scope, request_id: bytes, status: int, began: float) -> str:
+    def _record(self, scope: Scope, request_id: bytes, status: int, began: float) -> None:
         seconds = time.perf_counter() - began
         # Never the path: its values are users' text, and would make labels without bound.
         operation: str = scope.get("operation") or getattr(scope.get("route"), "name", "other")
@@ -90,4 +87,3 @@ class Middleware:
         if self._log.enabled:
             client = scope.get("client") or ("",)
             self._log.add(request_id.decode(), operation, status, seconds, client[0])
-        return operation

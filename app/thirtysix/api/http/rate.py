@@ -18,7 +18,7 @@ class RateLimit:
     def take(self, address: str, now: float) -> None:
         if not self._rate:
             return
-        who = _subscriber(address)
+        who = subscriber(address)
         tokens, then = self._buckets.pop(who, (self._burst, now))
         tokens = min(self._burst, tokens + (now - then) * self._rate)
         self._buckets[who] = (tokens - 1 if tokens >= 1 else tokens, now)
@@ -29,7 +29,7 @@ class RateLimit:
             raise Refusal(Code.RATE_LIMITED, detail, retry_after=ceil((1 - tokens) / self._rate))
 
 
-def _subscriber(address: str) -> str:
+def subscriber(address: str) -> str:
     """One IPv6 subscriber has a whole /64 to pick addresses from."""
     if ":" not in address:
         return address[:64]

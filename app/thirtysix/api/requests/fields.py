@@ -55,7 +55,9 @@ def read_moment(value: object) -> datetime:
 
 Amount = Annotated[int, Field(ge=1, le=MAX_MONEY, json_schema_extra=_INT64)]
 Count = Annotated[int, Field(ge=0, le=MAX_MONEY, json_schema_extra=_INT64)]
-Currency = Annotated[str, Field(pattern=CURRENCY)]
+Currency = Annotated[
+    str, Field(pattern=CURRENCY.replace("A-Z", "A-Za-z")), AfterValidator(str.upper)
+]
 TableId = Annotated[str, Field(pattern=TABLE_ID)]
 ClientSeed = Annotated[str, Field(min_length=1, max_length=64), AfterValidator(plain_text)]
 Pasted = Annotated[str, Field(max_length=1024)]

@@ -1,7 +1,7 @@
 """Each table's live stream of server-sent events."""
 
 import asyncio
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from typing import Annotated
 
 from fastapi import Header, Response
@@ -11,7 +11,7 @@ from starlette.types import Receive, Scope, Send
 from thirtysix.api.auth import Access, open_to
 from thirtysix.api.context import Engine, TableName
 from thirtysix.api.guarded_route import router
-from thirtysix.engine.rounds.events import EventStreams, Listener
+from thirtysix.engine.rounds.events import Event, EventStreams, Listener
 from thirtysix.rules.bets import MAX_MONEY
 from thirtysix.rules.refusals import Unavailable
 
@@ -19,14 +19,14 @@ routes = router("rounds")
 
 _HEADERS = [
     (b"content-type", b"text/event-stream; charset=utf-8"),
-    (b"cache-control", b"no-cache"),
+    (b"cache-control", b"no-cache, no-store"),
     (b"x-accel-buffering", b"no"),
 ]
 _KEEP_ALIVE = format_sse_event(comment="alive")
 
 
 class _EventStream(Response):
-    """Ends when the client leaves or the streams drops it, even while a write is stuck."""
+    """Ends when the client leaves or it is dropped, even while a write is stuck."""
 
     media_type = "text/event-stream"
 
@@ -36,35 +36,48 @@ class _EventStream(Response):
         self._listener = listener
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
+            with suppress(Unavailable):  # the client reconnects with Last-Event-ID
+                await self._catch_up(send)
+                scope["visit"].leave()  # all listeners share one poll, which costs next to nothing
+                await self._follow(receive, send)
+        finally:
+            self._streams.leave(self._listener)
+        # If the client has stopped reading, this waits until the protocol cuts it off.
+        await send({"type": "http.response.body"})
+
+    async def _catch_up(self, send: Send) -> None:
+        # With an id to resume from, a client that is cut off before the first event misses none.
+        await _write(send, format_sse_event(comment="alive", id=str(self._listener.last_id)))
+        while not self._listener.dropped.is_set() and (
+            chunk := b"".join(map(_shown, await self._streams.missed(self._listener)))
+        ):
+            await _write(send, chunk)
+
+    async def _follow(self, receive: Receive, send: Send) -> None:
         endings = [self._relay(send), _hang_up(receive), self._listener.dropped.wait()]
         tasks = [asyncio.ensure_future(ending) for ending in endings]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
-            self._streams.leave(self._listener)
             for task in tasks:
                 task.cancel()
         for task in done:
             task.result()
-        # If the client has stopped reading, this waits until the protocol cuts it off.
-        await send({"type": "http.response.body"})
 
     async def _relay(self, send: Send) -> None:
-        async def write(chunk: bytes) -> None:
-            await send({"type": "http.response.body", "body": chunk, "more_body": True})
+        async with aclosing(self._streams.listen(self._listener)) as events:
+            async for event in events:
+                await _write(send, _shown(event) if event else _KEEP_ALIVE)
 
-        await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
-        await write(_KEEP_ALIVE)
-        try:
-            async with aclosing(self._streams.listen(self._listener)) as events:
-                async for event in events:
-                    await write(
-                        format_sse_event(id=str(event.id), event=event.type, data_str=event.data)
-                        if event
-                        else _KEEP_ALIVE
-                    )
-        except Unavailable:
-            pass  # the client reconnects with Last-Event-ID
+
+def _shown(event: Event) -> bytes:
+    return format_sse_event(id=str(event.id), event=event.type, data_str=event.data)
+
+
+async def _write(send: Send, chunk: bytes) -> None:
+    await send({"type": "http.response.body", "body": chunk, "more_body": True})
 
 
 async def _hang_up(receive: Receive) -> None:

@@ -3,17 +3,19 @@
 from dataclasses import replace
 from typing import Annotated
 
-import orjson
 from fastapi import Query, Request, Response
 from fastapi.responses import StreamingResponse
 
 from thirtysix.api.auth import Access, open_to
-from thirtysix.api.context import Engine, PlayerId
-from thirtysix.api.guarded_route import router
+from thirtysix.api.context import AtTable, Engine, PlayerId
+from thirtysix.api.guarded_route import costly, router
 from thirtysix.api.paging import Paged
-from thirtysix.engine.history import Listing
+from thirtysix.api.period import During
+from thirtysix.engine.journal_walk import Filters
+from thirtysix.receipts.payloads import ENTRY_TYPES
 from thirtysix.replies import Entry, Page
 from thirtysix.rules.bets import MAX_MONEY
+from thirtysix.rules.refusals import Fault, InvalidRequest
 
 routes = router("journal")
 
@@ -31,6 +33,9 @@ async def list_entries(
     player: PlayerId,
     paging: Paged,
     engine: Engine,
+    period: During,
+    table: AtTable = None,
+    type: Annotated[str | None, Query(json_schema_extra={"enum": [*ENTRY_TYPES]})] = None,
     after: Annotated[
         int | None, Query(ge=0, le=MAX_MONEY, description="Those after this `seq`, oldest first.")
     ] = None,
@@ -39,21 +44,16 @@ async def list_entries(
     ] = None,
 ) -> Response:
     """Every change to the player, newest first."""
-    history = engine.history
-    await history.player(player)
+    if type not in (None, *ENTRY_TYPES):
+        detail = f"the types are {', '.join(ENTRY_TYPES)}"
+        raise InvalidRequest([Fault("/query/type", "invalid", detail)])
+    account = await engine.history.player(player)
     if after is not None and not paging.ascending:
         paging = replace(paging, cursor=f"a{after}")
-    cut = False
+    place = (Filters(type, table, *period), paging.beyond, paging.ascending, paging.limit)
     if idempotency_key is None:
-        listing: Listing = "oldest" if paging.ascending else "newest"
-        rows, cut = await history.light_page(player, listing, paging.beyond, paging.fetch)
-    elif paging.ascending:
-        rows = await history.by_idempotency_key(player, idempotency_key)
-        rows = [entry for entry in rows if entry.seq > paging.beyond]
-    else:
-        rows = await history.by_idempotency_key(player, idempotency_key)
-        rows = [entry for entry in reversed(rows) if entry.seq < paging.beyond]
-    return paging.page(rows, lambda e: e.seq, lambda e: orjson.Fragment(history.json(e)), cut)
+        return paging.found(await engine.history.page(account, *place))
+    return paging.found(await engine.history.page_with_key(player, idempotency_key, *place))
 
 
 @routes.get(
@@ -64,6 +64,7 @@ async def list_entries(
     responses={200: {"content": {"text/plain": {"schema": {"type": "string"}}}}},
     openapi_extra=open_to(Access.OWN_READ),
 )
+@costly
 async def get_proof(request: Request, player: PlayerId, engine: Engine) -> Response:
     """The whole journal as JSON Lines, for `thirtysix verify` or any other checker."""
     account = await engine.history.player(player)

@@ -3,11 +3,22 @@
 from fastapi import Request, Response
 
 from thirtysix.api.auth import Access, open_to
-from thirtysix.api.context import Engine, IdempotencyKey, PlayerId, entry_response, envelope, json
+from thirtysix.api.context import (
+    AtTable,
+    Engine,
+    IdempotencyKey,
+    PlayerId,
+    entry_response,
+    envelope,
+    json,
+)
 from thirtysix.api.guarded_route import router
+from thirtysix.api.paging import Paged
 from thirtysix.api.requests.play import SlipRequest
 from thirtysix.api.routes.spins import BET_REFUSALS
-from thirtysix.replies import Slip
+from thirtysix.engine.journal_walk import Filters
+from thirtysix.engine.slip_history import Status, slip_page
+from thirtysix.replies import Page, Slip
 from thirtysix.rules.refusals import Code
 
 routes = router("rounds")
@@ -33,6 +44,23 @@ async def place_slip(
     )
     return entry_response(
         await engine.betting.place(sent, (form.table, form.round), form.bets, rules)
+    )
+
+
+@routes.get(
+    "/v1/players/{player}/slips", response_model=Page[Slip], openapi_extra=open_to(Access.OWN_READ)
+)
+async def list_slips(
+    player: PlayerId,
+    paging: Paged,
+    engine: Engine,
+    status: Status | None = None,
+    table: AtTable = None,
+) -> Response:
+    """The player's slips as they stand, newest first."""
+    account, filters = await engine.history.player(player), Filters(table=table)
+    return paging.found(
+        await slip_page(engine.store, account, filters, status, paging.beyond, paging.limit)
     )
 
 

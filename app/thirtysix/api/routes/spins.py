@@ -5,12 +5,23 @@ from fastapi import Request, Response
 
 from thirtysix.api import spin_route
 from thirtysix.api.auth import Access, open_to
-from thirtysix.api.context import Engine, IdempotencyKey, PlayerId, entry_response, envelope, json
+from thirtysix.api.context import (
+    AtTable,
+    Engine,
+    IdempotencyKey,
+    PlayerId,
+    entry_response,
+    envelope,
+    json,
+)
 from thirtysix.api.guarded_route import router
 from thirtysix.api.paging import Paged
+from thirtysix.api.period import During
 from thirtysix.api.requests.play import RotationRequest, SpinRequest
 from thirtysix.engine import commands
+from thirtysix.engine.journal_walk import Filters
 from thirtysix.replies import Page, RevealedSeed, Rotation, Spin
+from thirtysix.replies.history import SpinFairness
 from thirtysix.rules.refusals import Code
 
 routes = router("spins")
@@ -47,12 +58,14 @@ async def spin(player: PlayerId, form: SpinRequest, key: IdempotencyKey = None) 
 @routes.get(
     "/v1/players/{player}/spins", response_model=Page[Spin], openapi_extra=open_to(Access.OWN_READ)
 )
-async def list_spins(player: PlayerId, paging: Paged, engine: Engine) -> Response:
+async def list_spins(
+    player: PlayerId, paging: Paged, engine: Engine, period: During, table: AtTable = None
+) -> Response:
     """The player's spins, newest first."""
-    await engine.history.player(player)
-    history = engine.history
-    rows, cut = await history.light_page(player, "spins", paging.beyond, paging.fetch)
-    return paging.page(rows, lambda e: e.seq, lambda e: orjson.Fragment(history.json(e)), cut)
+    account, filters = await engine.history.player(player), Filters("spin", table, *period)
+    return paging.found(
+        await engine.history.page(account, filters, paging.beyond, False, paging.limit)
+    )
 
 
 @routes.get(
@@ -61,6 +74,16 @@ async def list_spins(player: PlayerId, paging: Paged, engine: Engine) -> Respons
 async def get_spin(player: PlayerId, id: str, engine: Engine) -> Response:
     """One spin, as it was first answered."""
     return json(await engine.history.entry(player, "spin", id))
+
+
+@routes.get(
+    "/v1/players/{player}/spins/{id}/fairness",
+    response_model=SpinFairness,
+    openapi_extra=open_to(Access.OWN_READ),
+)
+async def get_spin_fairness(player: PlayerId, id: str, engine: Engine) -> Response:
+    """A ready body for `POST /v1/verify`. Its `server_seed` is null until that is revealed."""
+    return json(await engine.history.fairness(player, id))
 
 
 @routes.post(
@@ -91,5 +114,5 @@ async def rotate_seed(
 async def list_seeds(player: PlayerId, paging: Paged, engine: Engine) -> Response:
     """The seeds that have been revealed, newest first."""
     await engine.history.player(player)
-    rows = await engine.history.page(player, "reveals", paging.beyond, paging.fetch)
+    rows = await engine.history.reveals(player, paging.beyond, paging.fetch)
     return paging.page(rows, lambda e: e.seq, lambda e: orjson.loads(e.payload)["revealed"])

@@ -11,7 +11,7 @@ from thirtysix.engine.tasks import standing
 from thirtysix.rules.refusals import Unavailable
 from thirtysix.store import events
 from thirtysix.store.database import Session
-from thirtysix.store.events import Event
+from thirtysix.store.events import Event as Event
 
 log = logging.getLogger(__name__)
 
@@ -65,12 +65,15 @@ class EventStreams:
         if not channel.listeners:
             del self._channels[listener.table]
 
+    async def missed(self, listener: Listener) -> list[Event]:
+        """The next few events from before it joined. Ask until there are none, and then listen."""
+        found = await events.after(self._reader, listener.table, listener.last_id)
+        if found:
+            listener.last_id = found[-1].id
+        return found
+
     async def listen(self, listener: Listener) -> AsyncGenerator[Event | None]:
-        """What the listener missed, then what happens. None marks a quiet spell."""
-        while missed := await events.after(self._reader, listener.table, listener.last_id):
-            for event in missed:
-                yield event
-            listener.last_id = missed[-1].id
+        """What happens from now on. None marks a quiet spell."""
         while True:
             try:
                 async with asyncio.timeout(QUIET_SECONDS):
