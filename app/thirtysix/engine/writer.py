@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from thirtysix.engine import metrics
+from thirtysix.engine import metering, metrics
 from thirtysix.engine.batch import Answer, Command, Reply, run_batch
 from thirtysix.engine.open_store import OpenStore
 from thirtysix.engine.tasks import standing
@@ -36,6 +36,8 @@ class Writer:
 
     async def submit(self, command: Command) -> Reply:
         """Returns or refuses only once the command's batch is durable."""
+        if meter := metering.current.get():
+            command = command._replace(decide=metering.charged(meter, command.decide))
         waited = 0.0
         while (answer := await self._enqueue(command)) is None:
             if waited > BUSY_SECONDS:
