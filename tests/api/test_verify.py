@@ -97,6 +97,14 @@ def test_a_malformed_field_is_named(verify, fields):
     assert faults(verify(**fields)) == [(f"/{next(iter(fields))}", "invalid")]
 
 
+def test_a_seed_that_is_still_secret_says_what_to_do(verify):
+    assert "rotate it" in verify(server_seed=None).json()["detail"]
+
+
+def test_it_takes_more_bets_than_a_spin_can_be_sent(verify):
+    assert ok(verify(bets=[{"key": "n:17", "stake": 1}] * 600))["payout"] == 600 * 36
+
+
 def verify_round(server, beacon, **fields):
     body = {"scheme": "beacon", "server_seed": SEED, "nonce": 5, "beacon": beacon}
     return server.anyone.post("/v1/verify", json=body | fields)

@@ -12,9 +12,11 @@ from pydantic_core import PydanticKnownError
 
 from thirtysix.api.requests.fields import (
     EXAMPLE_BETS,
+    MAX_BETS,
     STRICT,
     AnyBets,
     AnyPocket,
+    BetRequest,
     Count,
     Pasted,
     RulesRequest,
@@ -49,11 +51,19 @@ class VerifyRequest(BaseModel):
         None, validate_default=True, description="With the scheme beacon, and no other."
     )
     rules: RulesRequest = Field(default_factory=RulesRequest)
-    bets: AnyBets = []
+    # A spin's announced bets are expanded, so it can settle more keys than were sent.
+    bets: Annotated[list[BetRequest], Field(max_length=2 * MAX_BETS)] = []
     held: AnyBets = Field([], description="Even chances that were en prison before this spin.")
     commitment: Pasted | None = Field(None, description="A claim to test.")
     pocket: AnyPocket | None = Field(None, description="A claim to test.")
     payout: Count | None = Field(None, description="A claim to test.")
+
+    @field_validator("server_seed", mode="before")
+    @classmethod
+    def _is_revealed(cls, value: object) -> object:
+        if value is None:
+            raise ValueError("the seed is not revealed yet: rotate it, and fetch this body again")
+        return value
 
     @field_validator("client_seed", "beacon")
     @classmethod
