@@ -20,9 +20,9 @@ from thirtysix.engine.rounds import lifecycle
 name, calls_left = sys.argv.pop(1), int(sys.argv.pop(1))
 step = getattr(lifecycle, name)
 
-async def fatal(*args):
+async def fatal(*args, **named):
     global calls_left
-    result = await step(*args)
+    result = await step(*args, **named)
     calls_left -= 1
     if not calls_left:
         os.kill(os.getpid(), signal.SIGKILL)

@@ -1,5 +1,6 @@
 """Checking that every player's receipts tell of the same rounds as the store."""
 
+from thirtysix.house.entries import rfc3339
 from thirtysix.house.rounds import Round
 from thirtysix.receipts import payloads
 from thirtysix.receipts.flaws import Flaw, Reason, expect, shown
@@ -7,6 +8,12 @@ from thirtysix.store import rounds
 from thirtysix.store.database import Session
 
 _MOST_REMEMBERED = 10_000
+
+
+async def stored_round(session: Session, table: str, number: int) -> Round | None:
+    """Whatever its row says. None if that, or its chain's, is missing."""
+    row = await rounds.row_of(session, table, number)
+    return rounds.unchecked(row) if row and row["chain_number"] is not None else None
 
 
 class StoredRounds:
@@ -18,11 +25,15 @@ class StoredRounds:
         if entry["type"] == "slip" or entry["type"] == "round":
             round = await self._find(entry["table"], entry["round"])
             # A round's pocket follows from its terms, which both sides were checked against.
-            terms = {
+            terms: dict[str, object] = {
                 "rules": round.settings.rules.raw,
                 "fairness": round.revealed() if entry["type"] == "round" else round.fairness(),
                 "chain": round.chain.shown(),
             }
+            if entry["type"] == "round":
+                terms["seal"] = round.seal
+            elif round.beacon:
+                terms["closes_at"] = rfc3339(round.closes_at or 0)
             for name, stored in terms.items():
                 expect(Reason.STORED, f"the stored round's {name}", stored, entry.get(name))
             if entry["type"] == "round" and round.status == "void":
@@ -32,13 +43,13 @@ class StoredRounds:
             expect(Reason.STORED, "the refunded round's status", round.status, "void")
 
     async def check_live(self, table: str, number: int) -> None:
-        if (status := (await self._find(table, number)).status) not in ("open", "closed"):
-            detail = f"round {number} at {shown(table)} is {status}, and has left this player out"
-            raise Flaw(Reason.STORED, detail)
+        if not (round := await self._find(table, number)).is_live:
+            where = f"round {number} at {shown(table)}"
+            raise Flaw(Reason.STORED, f"{where} is {round.status}, and has left this player out")
 
     async def _find(self, table: str, number: int) -> Round:
         if (table, number) not in self._found:
-            round = await rounds.find(self._session, table, number)
+            round = await stored_round(self._session, table, number)
             if round is None:
                 raise Flaw(Reason.STORED, f"round {number} at {shown(table)} is not in the store")
             if len(self._found) == _MOST_REMEMBERED:

@@ -1,9 +1,9 @@
 """Auditing a table's rounds and chains, those that nobody bet on included."""
 
 from thirtysix.audit.report import Audit, Place
-from thirtysix.house.rounds import Chain, Round
+from thirtysix.audit.rounds import stored_round
+from thirtysix.house.rounds import Chain, Round, last_link
 from thirtysix.receipts.chains import earlier_link
-from thirtysix.receipts.draw import draw
 from thirtysix.receipts.flaws import Flaw, Reason, expect
 from thirtysix.receipts.secrets import Secrets
 from thirtysix.store import inspection, rounds
@@ -18,7 +18,7 @@ async def audit_table(session: Session, table: str, secrets: Secrets | None, aud
     faults = audit.faults
     async for number in inspection.round_numbers(session, table):
         with audit.checking(Place(table=table, round=number)):
-            round = await rounds.find(session, table, number)
+            round = await stored_round(session, table, number)
             if round is None:
                 raise Flaw(Reason.ROUND_CHAIN, "its chain is missing")
             _check_place_in_chain(round, before)
@@ -38,6 +38,8 @@ def _check_place_in_chain(round: Round, before: Round | None) -> None:
     chain = round.chain
     if before and before.status == "open":
         raise Flaw(Reason.STORED, "the round before it is still open")
+    if before and before.beacon and before.is_live:
+        raise Flaw(Reason.STORED, "the beacon round before it has yet to settle")
     if before and before.chain.number == chain.number:
         expect(Reason.ROUND_CHAIN, "the commitment", round.commitment, before.server_seed)
     else:
@@ -54,23 +56,29 @@ def _check_result(round: Round) -> None:
         raise Flaw(Reason.STORED, "its status is unknown")
     if (round.status == "open") != (round.server_seed is None):
         raise Flaw(Reason.STORED, "a round's seed is stored once it is no longer open, and only so")
-    pocket = None
     if round.server_seed is not None:
         check_reveal(round.server_seed, round.commitment)
-        if round.status != "void":
-            wheel = round.settings.rules.wheel
-            pocket = draw(round.server_seed, round.chain.salt or "", round.number, wheel).pocket
-    expect(Reason.POCKET, "the pocket", round.pocket, pocket)
+    expect(Reason.POCKET, "the pocket", round.pocket, round.due_pocket())
+    if round.status == "settled" and round.pocket is None:
+        raise Flaw(Reason.POCKET, "it is settled, and has no pocket")
 
 
 def _check_chains(chains: list[Chain], last: Round | None, secrets: Secrets | None) -> None:
-    if last is None or last.status not in ("open", "void"):
+    if last is None or (last.status not in ("open", "void") and not last.beacon):
         raise Flaw(Reason.STORED, "its latest round is missing")
     for number, chain in enumerate(chains, 1):
         expect(Reason.ROUND_CHAIN, "a chain's number", chain.number, number)
-        if secrets is not None:
-            length = min(chain.length, LONGEST_CHAIN)
-            if earlier_link(secrets.server_seed(chain.seed_id), length) != chain.commitment:
-                raise Flaw(Reason.ROUND_CHAIN, f"the secret does not lead to chain {number}")
+        if secrets is None:
+            continue
+        # One that will reveal no more seeds may be from before a change of secret. Those that it
+        # did reveal were hashed back to its commitment, round by round.
+        in_use = number == len(chains) or (
+            number == last.chain.number
+            and (last.status == "open" or (last.status != "void" and number == len(chains) - 1))
+        )
+        if (link := last_link(chain, secrets)) is None and not in_use:
+            continue
+        if not link or earlier_link(link, min(chain.length, LONGEST_CHAIN)) != chain.commitment:
+            raise Flaw(Reason.ROUND_CHAIN, f"the secret does not lead to chain {number}")
     if len(chains) <= last.chain.number:
         raise Flaw(Reason.ROUND_CHAIN, "no next chain is committed")

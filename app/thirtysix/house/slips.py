@@ -1,9 +1,10 @@
 """Slips in a shared round: placing, cancelling, settling and refunding."""
 
 from collections.abc import Sequence
-from typing import Literal, TypeAlias, TypedDict
+from typing import Literal, TypeAlias, TypedDict, cast
 
-from thirtysix.house.entries import Entry, EntrySigner, Postings, next_id
+from thirtysix.house.entries import Entry, EntrySigner, Postings, next_id, rfc3339
+from thirtysix.house.exposure import Exposure
 from thirtysix.house.player import Player, as_bets
 from thirtysix.house.protection import count_freed, count_return, count_stake
 from thirtysix.house.rounds import Round
@@ -11,12 +12,9 @@ from thirtysix.house.table_set import TableSet
 from thirtysix.receipts import payloads
 from thirtysix.rules.bets import Bet, RawBet, added_up
 from thirtysix.rules.keys import parse_key
+from thirtysix.rules.refusals import Code, Refusal
 from thirtysix.rules.settlement import most_returned, settle
-from thirtysix.rules.tables import above
 from thirtysix.rules.wheels import color
-
-# One entry settles all of a player's slips in a round, so their bets are bounded.
-MAX_OPEN_BETS = 2000
 
 
 class OpenSlip(TypedDict):
@@ -38,15 +36,13 @@ def accept(
     round: Round,
     seat: Seat,
     raw: Sequence[RawBet],
+    exposure: Exposure | None = None,
 ) -> OpenSlip:
-    """Every refusal, and the slip that `place` would put down."""
+    """Every refusal, and the slip that `place` would put down. `exposure` is the seat's."""
     table = round.settings
     bets = table.read_bets(raw)
     table.check_minimum(bets)
-    together = [bet for slip in seat for bet in _bets(slip, round)] + bets
-    if len(together) > MAX_OPEN_BETS:
-        raise above("max_open_bets", MAX_OPEN_BETS, f"{len(together)} bets in one round")
-    table.check_maximums(added_up(together))
+    (exposure or exposure_of(seat, round)).check_room(bets)
     round.check_open(signer.now)
     table_set.check_takes_bets(round.table)
     player.check_currency(round.table, table.currency)
@@ -58,6 +54,10 @@ def accept(
     return OpenSlip(
         id=next_id(player), bets=[bet.raw() for bet in bets], stake=stake, best=best, day=player.day
     )
+
+
+def exposure_of(seat: Seat, round: Round) -> Exposure:
+    return Exposure(round.settings, [bet for slip in seat for bet in slip["bets"]])
 
 
 def place(
@@ -76,6 +76,8 @@ def cancel(
     slip_id: str,
     origin: payloads.Origin,
 ) -> tuple[Entry, Seat]:
+    if round.settings.beacon:
+        raise Refusal(Code.SLIP_FINAL, "a slip at a beacon table cannot be taken back")
     round.check_open(signer.now)
     [slip] = [slip for slip in seat if slip["id"] == slip_id]
     stake = _take_back(player, slip)
@@ -131,6 +133,8 @@ def settle_seat(player: Player, signer: EntrySigner, round: Round, seat: Seat) -
         "fairness": round.revealed(),
         "chain": round.chain.started(),
     }
+    if round.seal:
+        body["seal"] = round.seal
     return signer.enter(player, body, Postings(payout, -payout - into_held, 0, into_held))
 
 
@@ -171,7 +175,7 @@ def _take_back(player: Player, slip: OpenSlip) -> int:
 def _body(
     type: Literal["slip", "cancellation"], slip: OpenSlip, round: Round, origin: payloads.Origin
 ) -> payloads.SlipBody:
-    return {
+    body: payloads.SlipBody = {
         "type": type,
         "id": slip["id"],
         "status": "open" if type == "slip" else "cancelled",
@@ -182,5 +186,7 @@ def _body(
         "rules": round.settings.rules.raw,
         "fairness": round.fairness(),
         "chain": round.chain.started(),
-        **origin,
     }
+    if round.beacon and round.closes_at:
+        body["closes_at"] = rfc3339(round.closes_at)
+    return cast("payloads.SlipBody", {**body, **origin})

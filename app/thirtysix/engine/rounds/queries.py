@@ -1,12 +1,23 @@
 """Reading a table's rounds and chains."""
 
 import re
+from collections.abc import AsyncIterator
+from typing import Literal, NamedTuple
 
+from thirtysix.engine.beacon.clock import clock_of
 from thirtysix.engine.open_store import OpenStore
 from thirtysix.engine.rounds.lifecycle import no_round
 from thirtysix.house.rounds import Chain, Round
+from thirtysix.rules.refusals import Code, Damaged, Refusal
 from thirtysix.rules.tables import TABLE_ID
-from thirtysix.store import rounds
+from thirtysix.store import rounds, seals
+
+
+class Overdue(NamedTuple):
+    table: str
+    round: int
+    waiting_for: Literal["close", "beacon", "payment"]
+    since: int
 
 
 async def find(store: OpenStore, table: str, number: int) -> Round:
@@ -21,9 +32,48 @@ async def latest(store: OpenStore, table: str) -> Round | None:
     return await rounds.latest(store.reader, table) if re.fullmatch(TABLE_ID, table) else None
 
 
+async def current(store: OpenStore, table: str) -> Round:
+    """For a table in play."""
+    if round := await latest(store, table):
+        return round
+    raise Damaged("table", table)
+
+
 async def page(store: OpenStore, table: str, before: int, limit: int) -> list[Round]:
     return await rounds.page(store.reader, table, before, limit)
 
 
 async def chain_page(store: OpenStore, table: str, before: int, limit: int) -> list[Chain]:
-    return await rounds.chain_page(store.reader, table, before, limit)
+    chains = await rounds.chain_page(store.reader, table, before, limit)
+    if not all(map(rounds.is_sound, chains)):
+        raise Damaged("table", table)
+    return chains
+
+
+async def seal(store: OpenStore, table: str, number: int) -> str:
+    if seal := (await find(store, table, number)).seal:
+        return seal
+    detail = f"round {number} at table {table} has no seal: only a beacon round does, once closed"
+    raise Refusal(Code.NOT_FOUND, detail)
+
+
+def sealed_slips(store: OpenStore, table: str, number: int) -> AsyncIterator[list[str]]:
+    return seals.pages(store.database.background, table, number)
+
+
+async def overdue(store: OpenStore) -> list[Overdue]:
+    """Each live round whose next step is due. A healthy round is here for a moment at each."""
+    clock, now = clock_of(store.options), (await store.signer()).now
+    found = []
+    for round in (await rounds.live(store.reader)).rounds:
+        at, moment = (round.table, round.number), clock.time_for(round, now)
+        if round.status == "open":
+            if round.is_due(moment):
+                found.append(Overdue(*at, "close", min(round.closes_at or now, now)))
+        elif round.beacon and round.awaits_beacon:
+            # One that is due by no clock but the mistimed one that named it waits all the same.
+            if round.beacon.time <= moment or round.is_mistimed(moment):
+                found.append(Overdue(*at, "beacon", min(round.beacon.time, now)))
+        else:
+            found.append(Overdue(*at, "payment", min(round.decided_at or now, now)))
+    return found

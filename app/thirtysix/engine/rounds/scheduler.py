@@ -2,82 +2,141 @@
 
 import asyncio
 import logging
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from typing import Any, TypeVar
 
 from thirtysix.engine import metrics
+from thirtysix.engine.beacon.watch import BeaconWatch
+from thirtysix.engine.caller import Caller
+from thirtysix.engine.office.actions import record
 from thirtysix.engine.open_store import OpenStore
 from thirtysix.engine.rounds import lifecycle, queries
 from thirtysix.engine.tasks import standing
-from thirtysix.house.rounds import Chain, Round, salted
-from thirtysix.rules.refusals import Code, Refusal, Unavailable
-from thirtysix.store import rounds, tables
+from thirtysix.engine.unit_of_work import UnitOfWork
+from thirtysix.house.rounds import Chain, DamagedRound, Round, salted
+from thirtysix.rules.refusals import Code, Damaged, Refusal, Unavailable
+from thirtysix.store import rounds, seats
+from thirtysix.store.round_locks import TableBusy, lock_briefly
 
 log = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.2
+# How long this process's writer may queue for a table, try after try. It rests four times as long.
+_PATIENCE_MS = (20, 50, 100, 200)
+
+_T = TypeVar("_T")
 
 
 class Scheduler:
     def __init__(self, store: OpenStore) -> None:
         self._store = store
+        self._beacons = BeaconWatch(store.options)
         self._stopping = asyncio.Event()
         self._busy: dict[str, asyncio.Task[None]] = {}
         self._clock = standing("round clock", self._keep_time())
 
-    async def spin(self, table: str, number: int) -> Round:
-        """Close the round if it is open, and see it settled."""
-        round = await queries.find(self._store, table, number)
-        if round.status == "open":
-            if number > 1:
-                # Its held stakes must be seated in this round before this round can close.
-                await self._settle(await queries.find(self._store, table, number - 1))
-            await self._close(table, number)
-            round = await queries.find(self._store, table, number)
-        if round.status == "void":
-            raise Refusal(Code.ROUND_CLOSED, f"round {number} at table {table} is void")
-        await self._settle(round)
-        return await queries.find(self._store, table, number)
+    async def spin(self, table: str, number: int, by: Caller | None = None) -> Round:
+        """The operator's spin: close the round if it is open, and see it settled."""
+        async with self._stopping_if_damaged(table):
+            return await self._spin(table, number, by)
 
-    async def salt(self, table: str, commitment: str, salt: str, source: str) -> Chain:
-        async with self._store.unit_of_work() as work:
-            session = work.session
+    async def salt(self, by: Caller, table: str, commitment: str, salt: str, source: str) -> Chain:
+        async def step(work: UnitOfWork) -> Chain:
             work.table_set.table(table)
-            await tables.lock(session, table)
-            chain = await rounds.next_chain(session, table)
-            current = await rounds.latest(session, table)
-            if chain is None or current is None:
-                raise RuntimeError("a table in play has a round and a next chain")
+            chain = await rounds.next_chain(work.session, table)
+            current = await rounds.latest(work.session, table)
+            if chain is None or current is None or not rounds.is_sound(chain):
+                raise Damaged("table", table)
             chain = salted(chain, commitment, salt, source, current.number + 1)
-            await rounds.save_chain(session, chain)
-        return chain
+            await rounds.save_chain(work.session, chain)
+            record(work, by, "salt_chain", table=table, after=chain.shown())
+            return chain
+
+        return await self._holding(table, step)
 
     async def stop(self) -> None:
         self._stopping.set()
         await self._clock
         await asyncio.gather(*self._busy.values())
+        await self._beacons.close()
 
-    async def _close(self, table: str, number: int) -> None:
+    async def _spin(self, table: str, number: int, by: Caller | None) -> Round:
+        round = await queries.find(self._store, table, number)
+        if round.is_live:
+            if table in (await self._store.load_tables()).damaged:
+                raise Damaged("table", table)
+            if round.status == "open" and not round.settings.beacon:
+                round = await self._close(round, by)
+            if round.settings.beacon and round.is_live and round.pocket is None:
+                detail = f"round {number} at table {table} is drawn by its beacon, and nobody else"
+                raise Refusal(Code.BEACON_PENDING, detail)
+        if round.status == "void":
+            raise Refusal(Code.ROUND_CLOSED, f"round {number} at table {table} is void")
+        await self._settle(round)
+        return await queries.find(self._store, table, number)
+
+    @asynccontextmanager
+    async def _stopping_if_damaged(self, table: str) -> AsyncIterator[None]:
+        try:
+            yield
+        except DamagedRound as damage:
+            async with self._store.unit_of_work() as work:
+                lifecycle.stop_table(work, table, damage.cause)
+            raise
+
+    async def _holding(self, table: str, step: Callable[[UnitOfWork], Awaitable[_T]]) -> _T:
+        """One step under the table's lock. Other work goes on while another replica has that."""
+        patience = iter(_PATIENCE_MS)
+        while True:
+            ms = next(patience, _PATIENCE_MS[-1])
+            try:
+                async with self._store.unit_of_work() as work:
+                    await lock_briefly(work.session, table, ms)
+                    return await step(work)
+            except TableBusy:
+                await self._rest(4 * ms / 1000)
+
+    async def _rest(self, seconds: float) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._stopping.wait(), seconds)
+            raise Unavailable("the service is stopping")
+
+    async def _close(self, seen: Round, by: Caller | None = None) -> Round:
+        table, number = seen.table, seen.number
+
         # The next round's commitment is this round's seed. Both show only when this commits,
         # and by then no slip can join or leave.
-        async with self._store.unit_of_work() as work:
-            session = work.session
-            await tables.lock(session, table)
-            round = await rounds.find(session, table, number)
-            if round is not None and round.status == "open":
-                await lifecycle.announce(work, round.close(work.signer.secrets))
+        async def step(work: UnitOfWork) -> None:
+            round = await rounds.find(work.session, table, number)
+            if round and round.status == "open" and (round.beacon or not round.settings.beacon):
+                await lifecycle.close(work, round)
                 await lifecycle.open_next(work, table, work.table_set.table(table))
+                if by:
+                    record(work, by, "spin_round", table=table, after={"round": number})
+
+        if number > 1:
+            # Its held stakes must be seated in this round before this round can close.
+            await self._settle(await queries.find(self._store, table, number - 1))
+        await self._holding(table, step)
+        return await queries.find(self._store, table, number)
 
     async def _settle(self, round: Round) -> None:
         if round.status != "closed":
             return
-        more = True
-        while more:
+        table, after, pause = round.table, "", 0.01
+        while True:
             async with self._store.unit_of_work() as work:
-                if not (more := await lifecycle.clear_step(work, round)):
-                    await tables.lock(work.session, round.table)
-                    concluded = await lifecycle.conclude(work, round)
-        if concluded:
-            metrics.ROUNDS.labels(round.table).inc()
+                reached = await lifecycle.clear_step(work, round, after)
+            after = reached or ""
+            if reached is None:
+                if not await seats.waiting(self._store.reader, table, round.number, 1):
+                    break
+                # Another writer holds those who are left.
+                await self._rest(pause := min(2 * pause, TICK_SECONDS))
+        if await self._holding(table, partial(lifecycle.conclude, round=round)):
+            metrics.ROUNDS.labels(table).inc()
 
     async def _keep_time(self) -> None:
         while not self._stopping.is_set():
@@ -91,21 +150,52 @@ class Scheduler:
                 await asyncio.wait_for(self._stopping.wait(), TICK_SECONDS)
 
     async def _tick(self) -> None:
-        signer = await self._store.signer()
-        for round in await rounds.live(self._store.reader):
-            # A task for each table, so that one crowded round delays no other.
-            if round.table not in self._busy and (
-                round.status == "closed" or round.is_due(signer.now)
-            ):
-                self._busy[round.table] = asyncio.create_task(self._finish(round))
+        now = (await self._store.signer()).now
+        live, damaged = await rounds.live(self._store.reader)
+        table_set, beacons = self._store.table_set, self._beacons
+        beacons.follow(live, now)
+        steps: dict[str, Callable[[], Coroutine[Any, Any, None]]] = {}
+        for round in reversed(live):  # so that a table's oldest round has the last word
+            if round.status == "open":
+                ready = round.is_due(beacons.clock.time_for(round, now))
+            else:
+                ready = not round.awaits_beacon or beacons.is_due(round, now)
+            if ready:
+                steps[round.table] = partial(self._advance, round)
+        for table in (table_set.tables.keys() | damaged) - {round.table for round in live}:
+            steps[table] = partial(self._holding, table, partial(_stop_unless_live, table=table))
+        # A task for each table, so that one crowded round delays no other.
+        for table in steps.keys() - self._busy.keys() - table_set.damaged:
+            self._busy[table] = asyncio.create_task(self._run(table, steps[table]()))
 
-    async def _finish(self, round: Round) -> None:
+    async def _advance(self, round: Round) -> None:
+        if round.status == "open":
+            round = await self._close(round)
+        if round.beacon and round.awaits_beacon:
+            if not (signature := await self._beacons.signature(round.beacon)):
+                return
+            await self._holding(round.table, lambda work: lifecycle.draw(work, round, signature))
+            round = await queries.find(self._store, round.table, round.number)
+        if not round.awaits_beacon:
+            await self._settle(round)
+
+    async def _run(self, table: str, step: Awaitable[None]) -> None:
         try:
-            await self.spin(round.table, round.number)
+            async with self._stopping_if_damaged(table):
+                await step
+        except DamagedRound:
+            pass
         except Exception:
-            log.exception(
-                "a round is unfinished, and will be retried", extra={"table": round.table}
-            )
-            await asyncio.sleep(1)
+            if not self._stopping.is_set():
+                log.exception("a round is unfinished, and will be retried", extra={"table": table})
+                await asyncio.sleep(1)
         finally:
-            del self._busy[round.table]
+            del self._busy[table]
+
+
+async def _stop_unless_live(work: UnitOfWork, table: str) -> None:
+    live, damaged = await rounds.live(work.session)
+    if table in damaged:
+        lifecycle.stop_table(work, table, damaged[table])
+    elif table in work.table_set.tables and all(round.table != table for round in live):
+        lifecycle.stop_table(work, table, "it has no live round")

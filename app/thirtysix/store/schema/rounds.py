@@ -33,7 +33,8 @@ rounds = Table(
     *columns(BigInteger, "closes_at?"),
     *columns(Text, "server_seed? pocket?"),
     *columns(Text, "beacon_chain? beacon_signature? seal?"),
-    *columns(BigInteger, "beacon_round? beacon_time?"),
+    *columns(BigInteger, "beacon_round? beacon_time? decided_at?"),
+    *columns(Text, "void_for?"),
     Index("rounds_live", "table_id", "number", **where("status IN ('open', 'closed')")),
 )
 
@@ -45,6 +46,7 @@ seats = Table(
     *columns(BigInteger, "round", key=True),
     *columns(Name, "player", key=True),
     *columns(LargeBinary, "slips"),
+    *columns(BigInteger, "checksum?"),
 )
 
 events = Table(

@@ -1,0 +1,45 @@
+"""Holding a round's row against the terms that its slips were signed under."""
+
+from collections.abc import Mapping
+from typing import cast
+
+import orjson
+
+from thirtysix.engine.unit_of_work import UnitOfWork
+from thirtysix.house.rounds import DamagedRound, Round
+from thirtysix.house.slips import Seat
+from thirtysix.receipts import payloads
+from thirtysix.receipts.flaws import Flaw
+from thirtysix.receipts.keyring import Keyring
+from thirtysix.store import journal
+from thirtysix.store.journal import Stored
+from thirtysix.store.players import DAMAGE
+
+
+def opened(work: UnitOfWork, stored: Stored) -> payloads.Payload | None:
+    """None unless one of the store's keys signed it."""
+    keys = Keyring(key.raw for key in work.keys)
+    try:
+        return cast("payloads.Payload", orjson.loads(keys.open(stored.receipt(work.keys))))
+    except (Flaw, *DAMAGE):
+        return None
+
+
+async def signed_slip(work: UnitOfWork, seats: Mapping[str, Seat | None]) -> payloads.Slip | None:
+    """The entry of any one slip in these seats."""
+    for player, seat in seats.items():
+        seq = str(seat[0].get("id")).partition("-")[0] if seat else ""
+        stored = await journal.find(work.session, player, int(seq)) if seq.isdecimal() else None
+        if stored and (entry := opened(work, stored)) and entry["type"] == "slip":
+            return entry
+    return None
+
+
+def check_terms(round: Round, slip: payloads.Slip | None) -> None:
+    """A flipped bit can leave a row that reads well, and would pay at other odds."""
+    if slip is None or (slip["table"], slip["round"]) != (round.table, round.number):
+        return
+    signed = slip["currency"], slip["rules"], slip["fairness"], slip["chain"]
+    settings = round.settings
+    if signed != (settings.currency, settings.rules.raw, round.fairness(), round.chain.shown()):
+        raise DamagedRound(round.table, f"round {round.number} differs from its slips' terms")
