@@ -223,8 +223,10 @@ class Round:
 
 def last_link(chain: Chain, secrets: Secrets) -> str | None:
     """None for a chain that another secret made."""
-    ours = chain.seed_id.startswith(secrets.secret_id)
-    return secrets.server_seed(chain.seed_id) if ours else None
+    try:
+        return secrets.server_seed(chain.seed_id)
+    except RuntimeError:
+        return None
 
 
 def leads_to_commitment(chain: Chain, secrets: Secrets) -> bool:
