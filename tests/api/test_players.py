@@ -1,4 +1,5 @@
 import uuid
+from collections import defaultdict
 
 import pytest
 
@@ -37,7 +38,7 @@ def test_each_route_admits_only_those_that_the_spec_names(server):
         for method, operation in methods.items():
 
             def status(player, token=None, template=template, method=method):
-                path = template.format(player=player, table="yen", id="1", number=10**9, key="n:1")
+                path = template.format_map(defaultdict(lambda: 10**9, player=player, table="yen"))
                 headers = bearer(token) if token else {}
                 return server.anyone.request(method, path, headers=headers).status_code
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from thirtysix.api.context import Context
 from thirtysix.engine.batch import no_player
-from thirtysix.engine.caller import Caller, Role
+from thirtysix.engine.caller import OPERATOR, Caller, Role
+from thirtysix.engine.office import credentials
 from thirtysix.house.player import PLAYER_ID
 from thirtysix.rules.refusals import Code, Refusal
 
@@ -47,7 +48,16 @@ def open_to(access: Access, *refusals: Code) -> dict[str, Any]:
 
 async def authenticate(context: Context, authorization: bytes) -> Caller:
     """A player's token may still have been revoked: only their row can tell."""
-    return context.tokens.caller(authorization)
+    scheme, _, token = authorization.partition(b" ")
+    if scheme.lower() != b"bearer":
+        detail = "send the operator key or a player's token as Authorization: Bearer <token>"
+        raise Refusal(Code.UNAUTHORIZED, detail)
+    token = token.strip()
+    if context.tokens.is_operators(token):
+        return OPERATOR
+    if token.startswith(credentials.PREFIX):
+        return await credentials.holder(context.service.store, token)
+    return context.tokens.player(token)
 
 
 def check_access(caller: Caller, access: Access, about: str | None) -> None:

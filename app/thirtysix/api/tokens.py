@@ -4,7 +4,7 @@ import hmac
 import time
 from base64 import urlsafe_b64decode
 
-from thirtysix.engine.caller import OPERATOR, Caller
+from thirtysix.engine.caller import Caller
 from thirtysix.house.entries import rfc3339
 from thirtysix.house.player import Player
 from thirtysix.receipts.signing import base64url
@@ -22,14 +22,10 @@ class Tokens:
         token = claims + b"." + self._mac(claims)
         return {"token": token.decode(), "expires_at": rfc3339(expires)}
 
-    def caller(self, authorization: bytes) -> Caller:
-        scheme, _, token = authorization.partition(b" ")
-        if scheme.lower() != b"bearer":
-            detail = "send the operator key or a player's token as Authorization: Bearer <token>"
-            raise Refusal(Code.UNAUTHORIZED, detail)
-        token = token.strip()
-        if hmac.compare_digest(token, self._operator_key):
-            return OPERATOR
+    def is_operators(self, token: bytes) -> bool:
+        return hmac.compare_digest(token, self._operator_key)
+
+    def player(self, token: bytes) -> Caller:
         claims, _, mac = token.partition(b".")
         if not hmac.compare_digest(mac, self._mac(claims)):
             raise Refusal(Code.UNAUTHORIZED, "this is neither the operator key nor a valid token")

@@ -1,11 +1,14 @@
 """Opening an account, and moving money through the cashier."""
 
+from typing import Literal, NamedTuple
+
 from thirtysix.house.entries import Entry, EntrySigner, Postings
 from thirtysix.house.player import Player
 from thirtysix.house.protection import check_not_excluded, shown_limits
 from thirtysix.house.seeds import FreshSeeds, activate
 from thirtysix.receipts import payloads
 from thirtysix.receipts.secrets import Secrets
+from thirtysix.rules.refusals import Code, Refusal
 
 
 def shown_account(player: Player, secrets: Secrets) -> payloads.Account:
@@ -41,16 +44,56 @@ def create(player: Player, signer: EntrySigner, seeds: FreshSeeds, play_money: i
     )
 
 
-def deposit(player: Player, signer: EntrySigner, amount: int) -> Entry:
-    check_not_excluded(player, signer)
+class Terms(NamedTuple):
+    """What the operator says of a transfer, besides its amount."""
+
+    kind: Literal["payment", "adjustment"] = "payment"
+    reference: str | None = None
+    currency: str | None = None  # as the operator expects it
+
+
+PAYMENT = Terms()
+
+
+def deposit(player: Player, signer: EntrySigner, amount: int, terms: Terms = PAYMENT) -> Entry:
+    _check(player, terms)
+    # An excluded player can still be given what they are due, and withdraw it.
+    if terms.kind != "adjustment":
+        check_not_excluded(player, signer)
     player.check_headroom(amount)
-    return signer.enter(
-        player, {"type": "deposit", "amount": amount}, Postings(amount, cashier=-amount)
-    )
+    body = _body({"type": "deposit", "amount": amount}, terms)
+    return signer.enter(player, body, Postings(amount, cashier=-amount))
 
 
-def withdraw(player: Player, signer: EntrySigner, amount: int) -> Entry:
+def withdraw(
+    player: Player, signer: EntrySigner, asked: int | None, terms: Terms = PAYMENT
+) -> Entry:
+    """None asks for the whole balance."""
+    _check(player, terms)
+    amount = asked or player.balance
+    if not amount:
+        detail = f"there is nothing to withdraw: the balance is 0, with {player.in_play} in play"
+        raise Refusal(Code.INSUFFICIENT_FUNDS, detail, balance=0, in_play=player.in_play)
     player.check_funds(amount)
-    return signer.enter(
-        player, {"type": "withdrawal", "amount": amount}, Postings(-amount, cashier=amount)
-    )
+    body = _body({"type": "withdrawal", "amount": amount}, terms)
+    if player.in_play or asked is None:
+        body["in_play"] = player.in_play
+    return signer.enter(player, body, Postings(-amount, cashier=amount))
+
+
+def _check(player: Player, terms: Terms) -> None:
+    if player.seamless:
+        detail = "this player's money is in the operator's wallet: move it there"
+        raise Refusal(Code.WALLET_MODE, detail)
+    if terms.currency not in (None, player.currency):
+        detail = f"this transfer is in {terms.currency}, and the player holds {player.currency}"
+        raise Refusal(Code.CURRENCY_MISMATCH, detail)
+    player.check_not_frozen()
+
+
+def _body(body: payloads.TransferBody, terms: Terms) -> payloads.TransferBody:
+    if terms.kind != "payment":
+        body["kind"] = terms.kind
+    if terms.reference is not None:
+        body["reference"] = terms.reference
+    return body

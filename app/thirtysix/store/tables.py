@@ -1,5 +1,6 @@
 """The game tables. Each has one lock, which covers its rounds, chains and events."""
 
+from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
@@ -9,8 +10,8 @@ from sqlalchemy import func, select
 from thirtysix.house.table_set import TableSet
 from thirtysix.rules.tables import Table
 from thirtysix.store.database import Session
-from thirtysix.store.query import Arg, Query, upserting
-from thirtysix.store.schema.journal import game_tables
+from thirtysix.store.query import Arg, Query, updating, upserting
+from thirtysix.store.schema.journal import entries, game_tables, players
 
 
 class StoredTable(NamedTuple):
@@ -19,13 +20,29 @@ class StoredTable(NamedTuple):
     settings: Table
 
 
+class Refund(NamedTuple):
+    player: str
+    currency: str
+    amount: int
+
+
 _c = game_tables.c
 _ALL = Query(select(game_tables).order_by(_c.position, _c.id))
 # Not row locks: new sharers of those overtake a waiting closer, for as long as slips keep coming.
 # SQLite has one writer, and needs none.
 _LOCK = Query(select(Arg(1)), select(func.pg_advisory_xact_lock(36, Arg(1))))
 _SHARE = Query(select(Arg(1)), select(func.pg_advisory_xact_lock_shared(36, Arg(1))))
-_SAVE = upserting(game_tables)
+_ADD = upserting(game_tables, replace=False)
+_SET_SETTINGS = updating(game_tables, ["id", "settings"])
+_MOVE = updating(game_tables, ["id", "position"])
+_SET_PAUSED = updating(game_tables, ["id", "paused"])
+_e = entries.c
+_CURRENCY = select(players.c.currency).where(players.c.id == _e.player).scalar_subquery()
+_REFUNDS = Query(
+    select(_e.table_id, _e.player, _CURRENCY, _e.to_player).where(
+        _e.created_at == Arg(1), _e.type == "refund"
+    )
+)
 
 
 @lru_cache(maxsize=256)
@@ -61,6 +78,25 @@ async def lock(session: Session, name: str, shared: bool = False) -> None:
     await session.rows(_SHARE if shared else _LOCK, crc32(name.encode()) >> 1)
 
 
-async def save(session: Session, name: str, table: StoredTable) -> None:
-    row = (name, table.position, table.paused, table.settings.model_dump_json())
-    await session.run_each(_SAVE, [row])
+async def put(session: Session, name: str, settings: Table) -> None:
+    """A table that was there before, even a removed one, keeps its pause and its position."""
+    text = settings.model_dump_json()
+    await session.run_each(_ADD, [(name, None, False, text)])
+    await session.run_each(_SET_SETTINGS, [(name, text)])
+
+
+async def move(session: Session, name: str, position: int | None) -> None:
+    """None takes it out of play."""
+    await session.run_each(_MOVE, [(name, position)])
+
+
+async def set_paused(session: Session, name: str, paused: bool) -> None:
+    await session.run_each(_SET_PAUSED, [(name, paused)])
+
+
+async def refunds_at(session: Session, moment: int) -> dict[str, list[Refund]]:
+    """By table. All the entries of one unit of work have one moment."""
+    found = defaultdict(list)
+    for table, *refund in await session.rows(_REFUNDS, moment):
+        found[table].append(Refund(*refund))
+    return found

@@ -1,10 +1,14 @@
 """The bodies of accounts, tokens, transfers and limits."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
+    BeforeValidator,
     Field,
+    ModelWrapValidatorHandler,
+    WithJsonSchema,
     model_validator,
 )
 
@@ -18,15 +22,38 @@ from thirtysix.api.requests.fields import (
 from thirtysix.house.player import PLAYER_ID
 
 
+def in_capitals(code: object) -> object:
+    return code.upper() if isinstance(code, str) and code.isascii() else code
+
+
+def storable(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("it may not hold a NUL character")
+    return text
+
+
+AnyCaseCurrency = Annotated[
+    Currency,
+    BeforeValidator(in_capitals),
+    WithJsonSchema({"type": "string", "pattern": "^[A-Za-z][A-Za-z0-9]{1,11}$"}),
+]
+CustomerId = Annotated[str, Field(min_length=1, max_length=255), AfterValidator(storable)]
+Reason = Annotated[str, Field(min_length=1, max_length=1000), AfterValidator(storable)]
+_Reference = Annotated[str, Field(min_length=1, max_length=255), AfterValidator(storable)]
+
+
 class PlayerRequest(BaseModel):
     model_config = example(id="p1", currency="EUR")
     id: Annotated[str, Field(pattern=PLAYER_ID)] | None = Field(None, description="Else random.")
-    currency: Currency = "EUR"
+    currency: AnyCaseCurrency = "EUR"
+    customer: CustomerId | None = Field(
+        None, description="Your own id for the person. It is in no receipt."
+    )
 
 
 class DemoPlayerRequest(BaseModel):
     model_config = example()
-    currency: Currency | None = Field(None, description="Else that of the first table.")
+    currency: AnyCaseCurrency | None = Field(None, description="Else that of the first table.")
 
 
 class TokenRequest(BaseModel):
@@ -34,9 +61,34 @@ class TokenRequest(BaseModel):
     expires_in: int = Field(86_400, ge=1, le=366 * 86_400, description="Seconds.")
 
 
-class TransferRequest(BaseModel):
+class _Transfer(BaseModel):
     model_config = example(amount=10_000)
+    kind: Literal["payment", "adjustment"] = Field(
+        "payment", description="The daily report keeps adjustments apart."
+    )
+    reference: _Reference | None = Field(None, description="Signed in the receipt, for good.")
+    reason: Reason | None = Field(None, description="Only for the action log.")
+    currency: AnyCaseCurrency | None = Field(None, description="Refused unless the player's.")
+
+
+class TransferRequest(_Transfer):
     amount: Amount
+
+
+class WithdrawalRequest(_Transfer):
+    amount: Amount | None = None
+    all: bool = Field(False, description="The whole balance, in place of `amount`.")
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _says_how_much(cls, given: Any, read: ModelWrapValidatorHandler[Self]) -> Self:
+        if isinstance(given, dict) and not given.get("all") and given.get("amount") is None:
+            # For the faults of a missing amount, as a deposit has them.
+            TransferRequest.model_validate({k: v for k, v in given.items() if k != "all"})
+        form = read(given)
+        if form.all and form.amount is not None:
+            raise ValueError('give an amount or "all": true, but not both')
+        return form
 
 
 class LimitsRequest(BaseModel):

@@ -12,6 +12,7 @@ from thirtysix.api.context import (
     Engine,
     IdempotencyKey,
     PlayerId,
+    caller_of,
     entry_response,
     envelope,
     json,
@@ -23,12 +24,14 @@ from thirtysix.api.requests.players import (
     PlayerRequest,
     TokenRequest,
     TransferRequest,
+    WithdrawalRequest,
 )
 from thirtysix.engine import commands
 from thirtysix.engine.admin import tokens
-from thirtysix.engine.caller import OPERATOR
+from thirtysix.engine.batch import Command
+from thirtysix.engine.office.customers import new_player_id
 from thirtysix.engine.open_store import new_token_epoch
-from thirtysix.house.accounts import shown_player
+from thirtysix.house import accounts
 from thirtysix.house.entries import epoch_ms
 from thirtysix.house.player import Player as Account
 from thirtysix.replies import LimitsChange, NewPlayer, Player, Revocation, Token, Transfer
@@ -38,15 +41,21 @@ from thirtysix.rules.refusals import Code, Refusal
 routes = router("players")
 
 _DEMO_TOKEN_SECONDS = 30 * 86_400
+_TRANSFER_REFUSALS = (
+    *(Code.IDEMPOTENCY_KEY_MISSING, Code.CURRENCY_MISMATCH),
+    *(Code.PLAYER_FROZEN, Code.WALLET_MODE, Code.SET_ASIDE),
+)
 
 
-async def _enrol(
-    context: Context, player_id: str, currency: str, token_seconds: int, play_money: int = 0
-) -> Response:
-    account = Account(player_id, currency, new_token_epoch())
-    command = commands.create(context.service.store, OPERATOR, account, play_money)
-    created = orjson.loads((await context.service.writer.submit(command)).json())
-    return json(created | context.tokens.issue(account, token_seconds), 201)
+async def _enrol(context: Context, command: Command, token_seconds: int) -> Response:
+    reply = await context.service.writer.submit(command)
+    created, account = orjson.loads(reply.json()), command.newcomer
+    if reply.replayed or account is None:
+        account = await context.service.history.player(created["player"])
+    created |= context.tokens.issue(account, token_seconds)
+    if account.customer is not None:
+        created["customer"] = account.customer
+    return json(created, 201, {"Idempotent-Replayed": "true"} if reply.replayed else None)
 
 
 @routes.post(
@@ -55,11 +64,18 @@ async def _enrol(
     response_model=NewPlayer,
     openapi_extra=open_to(Access.BACKEND, Code.PLAYER_EXISTS),
 )
-async def create_player(context: Ctx, form: PlayerRequest | None = None) -> Response:
+async def create_player(
+    request: Request, context: Ctx, form: PlayerRequest | None = None, key: IdempotencyKey = None
+) -> Response:
     """Open an account with no money in it, and issue its first token."""
     form = form or PlayerRequest()
-    player_id = form.id or f"p-{token_hex(10)}"
-    return await _enrol(context, player_id, form.currency, TokenRequest().expires_in)
+    account = Account(
+        form.id or new_player_id(), form.currency, new_token_epoch(), customer=form.customer
+    )
+    # Keys are kept for each player. Requests that name none share one set.
+    sent = await envelope(request, form.id or "", key)
+    command = commands.create(context.service.store, sent.caller, account, sent)
+    return await _enrol(context, command, TokenRequest().expires_in)
 
 
 @routes.post(
@@ -74,20 +90,25 @@ async def create_demo_player(context: Ctx, form: DemoPlayerRequest | None = None
     if not store.demo:
         raise Refusal(Code.NOT_FOUND, "demo players exist only where the service runs with --demo")
     currency = form.currency if form else None
-    table = next(
-        (t for t in store.table_set.tables.values() if currency in (None, t.currency)), None
-    )
+    tables = (await store.load_tables()).tables.values()
+    table = next((t for t in tables if currency in (None, t.currency)), None)
     if table is None:
         raise Refusal(Code.NOT_FOUND, f"no table plays in {currency}")
     money = min(table.max_total, MAX_MONEY // 1000)
-    player_id = f"demo-{token_hex(8)}"
-    return await _enrol(context, player_id, table.currency, _DEMO_TOKEN_SECONDS, money)
+    account = Account(f"demo-{token_hex(8)}", table.currency, new_token_epoch())
+    return await _enrol(context, commands.create_demo(store, account, money), _DEMO_TOKEN_SECONDS)
 
 
 @routes.get("/v1/players/{player}", response_model=Player, openapi_extra=open_to(Access.OWN_READ))
-async def get_player(player: PlayerId, engine: Engine) -> Response:
+async def get_player(request: Request, player: PlayerId, engine: Engine) -> Response:
     """The balance, the stakes en prison, the seed commitments and the limits."""
-    return json(shown_player(await engine.history.player(player), engine.store.secrets))
+    account = await engine.history.player(player)
+    shown = accounts.shown_player(account, engine.store.secrets)
+    if account.customer is not None and caller_of(request).role != "player":
+        shown["customer"] = account.customer
+    if account.seamless:
+        shown["wallet_balance"] = await engine.wallet.balance(account)
+    return json(shown)
 
 
 @routes.post(
@@ -107,10 +128,14 @@ async def issue_token(player: PlayerId, context: Ctx, form: TokenRequest | None 
     response_model=Revocation,
     openapi_extra=open_to(Access.SUPPORT_OR_BACKEND),
 )
-async def revoke_tokens(player: PlayerId, engine: Engine) -> Response:
+async def revoke_tokens(request: Request, player: PlayerId, engine: Engine) -> Response:
     """Revoke all of the player's tokens, on every replica at once."""
-    await tokens.revoke(engine.store, player)
+    await tokens.revoke(engine.store, caller_of(request), player)
     return json({"revoked": True})
+
+
+def _terms(form: TransferRequest | WithdrawalRequest) -> accounts.Terms:
+    return accounts.Terms(form.kind, form.reference, form.currency)
 
 
 def _required(key: str | None) -> str:
@@ -125,7 +150,7 @@ def _required(key: str | None) -> str:
     status_code=201,
     response_model=Transfer,
     openapi_extra=open_to(
-        Access.BACKEND, Code.IDEMPOTENCY_KEY_MISSING, Code.BALANCE_LIMIT, Code.PLAYER_EXCLUDED
+        Access.BACKEND, *_TRANSFER_REFUSALS, Code.BALANCE_LIMIT, Code.PLAYER_EXCLUDED
     ),
 )
 async def deposit(
@@ -136,7 +161,8 @@ async def deposit(
     key: IdempotencyKey = None,
 ) -> Response:
     """Add money to the balance."""
-    command = commands.deposit(await envelope(request, player, _required(key)), form.amount)
+    sent = await envelope(request, player, _required(key))
+    command = commands.deposit(sent, form.amount, _terms(form), form.reason)
     return entry_response(await engine.writer.submit(command))
 
 
@@ -144,17 +170,18 @@ async def deposit(
     "/v1/players/{player}/withdrawals",
     status_code=201,
     response_model=Transfer,
-    openapi_extra=open_to(Access.BACKEND, Code.IDEMPOTENCY_KEY_MISSING, Code.INSUFFICIENT_FUNDS),
+    openapi_extra=open_to(Access.BACKEND, *_TRANSFER_REFUSALS, Code.INSUFFICIENT_FUNDS),
 )
 async def withdraw(
     request: Request,
     player: PlayerId,
-    form: TransferRequest,
+    form: WithdrawalRequest,
     engine: Engine,
     key: IdempotencyKey = None,
 ) -> Response:
     """Take money from the balance."""
-    command = commands.withdraw(await envelope(request, player, _required(key)), form.amount)
+    sent = await envelope(request, player, _required(key))
+    command = commands.withdraw(sent, form.amount, _terms(form), form.reason)
     return entry_response(await engine.writer.submit(command))
 
 
@@ -171,7 +198,7 @@ async def set_limits(
     engine: Engine,
     key: IdempotencyKey = None,
 ) -> Response:
-    """Set daily limits, a pace or an exclusion. A player's own token can only tighten them."""
+    """Set daily limits, a pace or an exclusion. Players and `support` can only tighten them."""
     changes = form.model_dump(exclude_unset=True)
     if form.excluded_until is not None:
         changes["excluded_until"] = epoch_ms(form.excluded_until)

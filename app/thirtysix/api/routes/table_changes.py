@@ -1,5 +1,96 @@
 """Changing and pausing tables while they are in play."""
 
-from thirtysix.api.guarded_route import router
+import json as big_json
+from typing import Annotated
+
+from fastapi import Path, Request, Response
+
+from thirtysix.api.auth import Access, open_to
+from thirtysix.api.context import Engine, TableName, caller_of, json
+from thirtysix.api.guarded_route import costly, router
+from thirtysix.api.requests.office import PreviewRequest, TableRequest
+from thirtysix.api.routes.tables import shown_table
+from thirtysix.engine.admin import tables
+from thirtysix.replies import Table
+from thirtysix.replies.office import Pause, TableChange
+from thirtysix.rules.refusals import Code, Fault, InvalidRequest
+from thirtysix.rules.tables import TABLE_ID
+from thirtysix.rules.tables import Table as Settings
 
 routes = router("tables")
+
+_AnyName = Annotated[str, Path(pattern=TABLE_ID, examples=["vip"])]
+_CHANGING = open_to(Access.ADMIN, Code.INVALID_REQUEST)
+
+
+async def _change(
+    request: Request, engine: Engine, name: str, form: TableRequest | None, dry_run: bool = False
+) -> Response:
+    settings = form and Settings.model_validate(form.model_dump())
+    try:
+        effect = await tables.set_one(engine.store, caller_of(request), name, settings, dry_run)
+    except tables.BadChange as bad:
+        pointer = (
+            f"{'/settings' * dry_run}/{bad.setting}" if form and bad.setting else "/path/table"
+        )
+        raise InvalidRequest([Fault(pointer, "invalid", str(bad))]) from None
+    # Refunds can add up past the 64 bits that orjson writes.
+    return Response(big_json.dumps(effect._asdict()), media_type="application/json")
+
+
+@routes.put("/v1/tables/{table}", response_model=Table, openapi_extra=_CHANGING)
+@costly
+async def set_table(
+    request: Request, table: _AnyName, form: TableRequest, engine: Engine
+) -> Response:
+    """Add a table, or replace all of its settings. From then on a start leaves the tables alone."""
+    await _change(request, engine, table, form)
+    return json(shown_table(engine.store.table_set, table))
+
+
+@routes.delete("/v1/tables/{table}", response_model=TableChange, openapi_extra=_CHANGING)
+@costly
+async def remove_table(request: Request, table: _AnyName, engine: Engine) -> Response:
+    """Remove a table, and refund its open slips and the stakes en prison."""
+    return await _change(request, engine, table, None)
+
+
+@routes.post("/v1/tables/{table}/preview", response_model=TableChange, openapi_extra=_CHANGING)
+@costly
+async def preview_table(
+    request: Request, table: _AnyName, form: PreviewRequest, engine: Engine
+) -> Response:
+    """What setting or removing a table would do just now. Nothing is changed."""
+    return await _change(request, engine, table, form.settings, dry_run=True)
+
+
+@routes.post(
+    "/v1/tables/{table}/pause", response_model=Table, openapi_extra=open_to(Access.SUPPORT)
+)
+async def pause_table(request: Request, table: TableName, engine: Engine) -> Response:
+    """Take no new bets. A round with money on it still finishes."""
+    await tables.set_paused(engine.store, caller_of(request), table, True)
+    return json(shown_table(engine.store.table_set, table))
+
+
+@routes.delete(
+    "/v1/tables/{table}/pause", response_model=Table, openapi_extra=open_to(Access.SUPPORT)
+)
+async def resume_table(request: Request, table: TableName, engine: Engine) -> Response:
+    """Take bets again."""
+    await tables.set_paused(engine.store, caller_of(request), table, False)
+    return json(shown_table(engine.store.table_set, table))
+
+
+@routes.post("/v1/pause", response_model=Pause, openapi_extra=open_to(Access.SUPPORT))
+async def pause_all(request: Request, engine: Engine) -> Response:
+    """Take no new bets at any table, even one that is added later. Transfers go on."""
+    await tables.set_paused(engine.store, caller_of(request), None, True)
+    return json({"paused": True})
+
+
+@routes.delete("/v1/pause", response_model=Pause, openapi_extra=open_to(Access.SUPPORT))
+async def resume_all(request: Request, engine: Engine) -> Response:
+    """Take bets again, but for the tables that have a pause of their own."""
+    await tables.set_paused(engine.store, caller_of(request), None, False)
+    return json({"paused": False})

@@ -11,7 +11,6 @@ from thirtysix.api.guarded_route import router
 from thirtysix.api.languages import negotiate
 from thirtysix.api.paging import whole
 from thirtysix.api.requests.play import QuoteRequest
-from thirtysix.engine.admin.tables import set_paused
 from thirtysix.house.table_set import TableSet
 from thirtysix.replies import KeyInfo, Page, Quote, Table
 from thirtysix.rules.felt import spots
@@ -20,6 +19,7 @@ from thirtysix.rules.kinds import Key
 from thirtysix.rules.names import bet_name
 from thirtysix.rules.refusals import Code, Fault, InvalidRequest, quoted
 from thirtysix.rules.settlement import Rules, expected_payout, key_rtp, payouts
+from thirtysix.rules.tables import Table as Settings
 from thirtysix.rules.wheels import rank
 
 routes = router("tables")
@@ -27,7 +27,7 @@ routes = router("tables")
 Language = Annotated[str | None, Header(alias="Accept-Language", examples=["fr"])]
 
 
-def _shown_table(table_set: TableSet, name: str) -> dict[str, object]:
+def shown_table(table_set: TableSet, name: str) -> dict[str, object]:
     table = table_set.table(name)
     return {
         "id": name,
@@ -56,6 +56,11 @@ def _shown_key(key: Key, rules: Rules, language: str) -> dict[str, object]:
     return shown
 
 
+async def _in_play(engine: Engine, name: str) -> Settings:
+    """As it is now, even if another replica has just changed it."""
+    return (await engine.store.load_tables()).table(name)
+
+
 def _spoken(language: str) -> dict[str, str]:
     return {"Content-Language": language, "Vary": "Accept-Language"}
 
@@ -64,14 +69,14 @@ def _spoken(language: str) -> dict[str, str]:
 async def list_tables(engine: Engine) -> Response:
     """Every table in play, in the operator's order."""
     table_set = await engine.store.load_tables()
-    return whole([_shown_table(table_set, name) for name in table_set.tables])
+    return whole([shown_table(table_set, name) for name in table_set.tables])
 
 
 @routes.get("/v1/tables/{table}", response_model=Table, openapi_extra=open_to(Access.PUBLIC))
 async def get_table(table: TableName, engine: Engine) -> Response:
     """A table's rules, limits and wheel."""
     table_set = await engine.store.load_tables()
-    return json(_shown_table(table_set, table))
+    return json(shown_table(table_set, table))
 
 
 @routes.get(
@@ -84,7 +89,7 @@ async def list_keys(
     accept_language: Language = None,
 ) -> Response:
     """Every spot on the table's felt."""
-    rules, language = engine.store.table_set.table(table).rules, negotiate(accept_language)
+    rules, language = (await _in_play(engine, table)).rules, negotiate(accept_language)
     if covering is not None and covering not in rules.wheel.pockets:
         detail = f"the {rules.wheel.name} wheel has no pocket {quoted(covering)}"
         raise InvalidRequest([Fault("/query/covering", "invalid", detail)])
@@ -102,7 +107,7 @@ async def get_key(
     accept_language: Language = None,
 ) -> Response:
     """Any key that the table takes, announced bets included."""
-    settings, language = engine.store.table_set.table(table), negotiate(accept_language)
+    settings, language = await _in_play(engine, table), negotiate(accept_language)
     try:
         parsed = parse_key(key, settings.rules.wheel, settings.adjacency == "strict")
     except BadKey as bad:
@@ -117,7 +122,7 @@ async def get_key(
 )
 async def quote(table: TableName, form: QuoteRequest, engine: Engine) -> Response:
     """What these bets would pay on each pocket, or why the table would refuse them."""
-    settings = engine.store.table_set.table(table)
+    settings = await _in_play(engine, table)
     bets = settings.read_bets(form.bets)
     settings.check_minimum(bets)
     settings.check_maximums(bets)
@@ -130,21 +135,3 @@ async def quote(table: TableName, form: QuoteRequest, engine: Engine) -> Respons
             "rtp": float(expected_payout(bets, settings.rules) / stake),
         }
     )
-
-
-@routes.post(
-    "/v1/tables/{table}/pause", response_model=Table, openapi_extra=open_to(Access.SUPPORT)
-)
-async def pause_table(table: TableName, engine: Engine) -> Response:
-    """Take no new bets. A round with money on it still finishes."""
-    await set_paused(engine.store, table, True)
-    return json(_shown_table(engine.store.table_set, table))
-
-
-@routes.delete(
-    "/v1/tables/{table}/pause", response_model=Table, openapi_extra=open_to(Access.SUPPORT)
-)
-async def resume_table(table: TableName, engine: Engine) -> Response:
-    """Take bets again."""
-    await set_paused(engine.store, table, False)
-    return json(_shown_table(engine.store.table_set, table))

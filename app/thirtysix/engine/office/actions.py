@@ -4,9 +4,13 @@ import json
 import time
 from secrets import token_hex
 
+import orjson
+
 from thirtysix.engine.caller import Caller
+from thirtysix.engine.open_store import OpenStore
 from thirtysix.engine.part import Part
 from thirtysix.engine.unit_of_work import UnitOfWork
+from thirtysix.house.entries import rfc3339
 from thirtysix.store import actions
 from thirtysix.store.actions import Action
 
@@ -47,3 +51,32 @@ def record(
         states = (None if state is None else json.dumps(state) for state in (before, after))
         who = (work.signer.now, log.next_id(), caller.name, action, player, table, reason)
         log.new.append(Action._make((*who, *states)))
+
+
+async def page(
+    store: OpenStore,
+    since: int,
+    before: tuple[int, str],
+    limit: int,
+    by: str | None,
+    player: str | None,
+    action: str | None,
+) -> list[Action]:
+    """Newest first. `before` is a time, and the id of an action at that time."""
+    session = store.database.background
+    return await actions.page(
+        session, since, before, limit, sent_by=by, player=player, action=action
+    )
+
+
+def shown(action: Action) -> dict[str, object]:
+    return {
+        "at": rfc3339(action.at),
+        "by": action.sent_by,
+        "action": action.action,
+        "player": action.player,
+        "table": action.table_id,
+        "reason": action.reason,
+        "before": orjson.Fragment(action.before or "null"),
+        "after": orjson.Fragment(action.after or "null"),
+    }
