@@ -1,7 +1,7 @@
 """One pass over a snapshot of the store."""
 
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from functools import partial
 from itertools import chain
 from typing import IO
@@ -9,8 +9,10 @@ from typing import IO
 from thirtysix.audit.accounts import Account
 from thirtysix.audit.report import Audit, Books, Place
 from thirtysix.audit.rounds import StoredRounds
+from thirtysix.audit.seals import Seals
 from thirtysix.audit.tables import audit_table
 from thirtysix.engine.open_store import check_identity
+from thirtysix.receipts.beacons import QUICKNET, BeaconChain
 from thirtysix.receipts.flaws import Flaw, Reason, expect, shown
 from thirtysix.receipts.keyring import Keyring
 from thirtysix.receipts.secrets import Secrets
@@ -31,6 +33,7 @@ async def audit_store(
     scratch: IO[bytes],
     mapper: Mapper = map,
     progress: Callable[[int, int], None] = lambda _done, _total: None,
+    chains: Sequence[BeaconChain] = (QUICKNET,),
 ) -> Audit:
     """Without `secrets`, the key is the store's own word, and unrevealed spins are only counted."""
     async with database.snapshot() as session:
@@ -41,13 +44,20 @@ async def audit_store(
             raise StoreError("this store's signing key is damaged")
         if secrets is not None:
             check_identity(found._replace(switches=frozenset()), secrets)  # a retired one too
-        return await _Auditor(session, found, secrets, scratch).run(mapper, progress)
+        return await _Auditor(session, found, secrets, scratch, chains).run(mapper, progress)
 
 
 class _Auditor:
     def __init__(
-        self, session: Session, store: Identity, secrets: Secrets | None, scratch: IO[bytes]
+        self,
+        session: Session,
+        store: Identity,
+        secrets: Secrets | None,
+        scratch: IO[bytes],
+        chains: Sequence[BeaconChain],
     ) -> None:
+        self._chains = chains
+        self._seals = Seals(session, chains)
         self._session = session
         self._store = store
         self._secrets = secrets
@@ -88,11 +98,15 @@ class _Auditor:
         await self._close()
         for player in self._seats:
             audit.note(Place(player), Flaw(Reason.STORED, "a seat names an unknown player"))
+        await self._seals.close(self._raw_keys(), audit)
         self._balance_books()
         return audit
 
+    def _raw_keys(self) -> list[bytes]:
+        return [*(key.raw for key in self._keys[:-1]), self._key.raw]
+
     async def _examined(self, mapper: Mapper) -> AsyncIterator[tuple[EntryRow, Examined | Flaw]]:
-        work = partial(_examine_rows, [*(key.raw for key in self._keys[:-1]), self._key.raw])
+        work = partial(_examine_rows, self._raw_keys(), self._chains)
         async for page in inspection.journal_pages(self._session):
             signed = [(row.payload, row.signature, row.signing_key) for row in page]
             jobs = (signed[at : at + _ENTRIES_A_JOB] for at in range(0, len(page), _ENTRIES_A_JOB))
@@ -122,6 +136,7 @@ class _Auditor:
                 if isinstance(finding, Flaw):
                     raise finding
                 await account.add(row, finding)
+                await self._seals.add(finding)
                 self._account = account
 
     async def _close(self) -> None:
@@ -145,7 +160,11 @@ class _Auditor:
                 expect(Reason.BALANCE, "the sum of the players' balances", books.balances, owed)
 
 
-def _examine_rows(raw_keys: list[bytes], rows: list[tuple[bytes, bytes, int | None]]) -> Findings:
+def _examine_rows(
+    raw_keys: list[bytes],
+    chains: Sequence[BeaconChain],
+    rows: list[tuple[bytes, bytes, int | None]],
+) -> Findings:
     by_number, keys = dict(enumerate(map(PublicKey, raw_keys), 1)), Keyring(raw_keys)
     findings: Findings = []
     for payload, signature, number in rows:
@@ -155,7 +174,7 @@ def _examine_rows(raw_keys: list[bytes], rows: list[tuple[bytes, bytes, int | No
                 raise Flaw(Reason.MALFORMED, "its payload or signature is not stored as bytes")
             if (key := by_number.get(number or 1)) is None:
                 raise Flaw(Reason.UNKNOWN_KEY, "its key is not in the store")
-            findings.append(examine(key.receipt(payload, signature), keys))
+            findings.append(examine(key.receipt(payload, signature), keys, chains))
         except Flaw as flaw:
             findings.append(flaw)
     return findings

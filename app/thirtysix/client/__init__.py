@@ -12,9 +12,11 @@ from thirtysix.client.errors import OutcomeUnknown as OutcomeUnknown
 from thirtysix.client.errors import Refused as Refused
 from thirtysix.client.errors import Unavailable as Unavailable
 from thirtysix.client.routes.accounts import AccountRoutes
+from thirtysix.client.routes.office import OfficeRoutes
 from thirtysix.client.routes.play import PlayRoutes
 from thirtysix.client.routes.service import ServiceRoutes
 from thirtysix.client.routes.tables import TableRoutes
+from thirtysix.client.routes.wallet import WalletRoutes
 from thirtysix.client.sync_async import Awaiting, Blocking
 
 
@@ -22,6 +24,8 @@ class Client(
     AccountRoutes[httpx.Client],
     PlayRoutes[httpx.Client],
     TableRoutes[httpx.Client],
+    OfficeRoutes[httpx.Client],
+    WalletRoutes[httpx.Client],
     ServiceRoutes[httpx.Client],
     Blocking,
 ):
@@ -32,6 +36,8 @@ class AsyncClient(
     AccountRoutes[httpx.AsyncClient],
     PlayRoutes[httpx.AsyncClient],
     TableRoutes[httpx.AsyncClient],
+    OfficeRoutes[httpx.AsyncClient],
+    WalletRoutes[httpx.AsyncClient],
     ServiceRoutes[httpx.AsyncClient],
     Awaiting,
 ):

@@ -1,6 +1,6 @@
 """Holding each reply against its receipt, the player's history and the request."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -10,9 +10,10 @@ from thirtysix.client.errors import Error, Invalid, OutcomeUnknown, Refused, Una
 from thirtysix.client.player_history import PlayerHistory, random_text
 from thirtysix.client.steps import Flow
 from thirtysix.client.transport import Call, Json, Transport, path, read
+from thirtysix.receipts.beacons import BeaconChain
 from thirtysix.receipts.flaws import Flaw, Reason, Unreadable, expect
 from thirtysix.receipts.keyring import Keyring, take_apart
-from thirtysix.replies import Entry, Page
+from thirtysix.replies import Entry, Page, Seal
 
 _Entry = TypeVar("_Entry", bound=Entry)
 
@@ -22,20 +23,31 @@ _CATCH_UP_PAGE = 1000
 class ReplyChecks:
     """With `enabled` false, replies pass through unchecked and nothing extra is fetched."""
 
-    def __init__(self, transport: Transport, keys: Keyring | None, enabled: bool) -> None:
+    def __init__(
+        self,
+        transport: Transport,
+        keys: Keyring | None,
+        chains: Sequence[BeaconChain],
+        enabled: bool,
+    ) -> None:
+        self.chains = chains
         self.enabled = enabled
         self._transport = transport
         self._keys = keys
         self._histories: dict[str, PlayerHistory] = {}
 
-    def keys(self) -> Flow[Keyring]:
-        """Fetched once: a house that changed its key later could disown its receipts."""
-        if self._keys is None:
-            key_set = yield from self._transport.json(Call("GET", path("signing-keys")))
+    def keys(self, signing: str | None = None) -> Flow[Keyring]:
+        """Fetched once: a house that changed its key at will could disown its receipts.
+
+        For a receipt that another key is `signing`, it takes the successors that these keys named.
+        """
+        if self._keys is None or (signing and _kid(signing) not in (None, *self._keys.kids)):
+            served = yield from self._transport.json(Call("GET", path("signing-keys")))
             try:
-                self._keys = self._keys or Keyring.read(key_set)
+                self._keys = self._keys.following(served) if self._keys else Keyring.read(served)
             except Unreadable as error:
-                raise Error(f"the service's signing keys cannot be read: {error}") from None
+                if self._keys is None:
+                    raise Error(f"the service's signing keys cannot be read: {error}") from None
         return self._keys
 
     def history(self, player: str) -> Flow[PlayerHistory]:
@@ -52,7 +64,7 @@ class ReplyChecks:
             call = Call("GET", path("players", player, "journal"), query=query)
             page = yield from self._transport.reply(Page[Json], call)
             for seq, item in enumerate(page.items, after + 1):
-                history.take(str(item.get("receipt")), seq)
+                yield from self._take(history, str(item.get("receipt")), seq)
             if page.next is None or not page.items:
                 return history
 
@@ -66,7 +78,7 @@ class ReplyChecks:
             seq = seq if isinstance(seq, int) else history.seq + 1
             if seq > history.seq + 1:
                 yield from self.catch_up(player)
-            history.take(receipt, seq)
+            yield from self._take(history, receipt, seq)
             with history.judging(seq, receipt):
                 for name, value in view(orjson.loads(take_apart(receipt.encode()).payload)).items():
                     expect(Reason.REPLY, f"the reply's {name}", reply.get(name), value)
@@ -113,6 +125,12 @@ class ReplyChecks:
             raise OutcomeUnknown(detail, call.key) from error
         return entry
 
+    def _take(self, history: PlayerHistory, receipt: str, seq: int) -> Flow[None]:
+        history.take(receipt, seq, (yield from self.keys(receipt)))
+        for due in list(history.seals_due):
+            route = path("tables", due.seal["table"], "rounds", due.seal["round"], "seal")
+            history.check_sealed(due, (yield from self._transport.get(Seal, route)).receipts)
+
     def _made_with(self, model: type[_Entry], player: str, call: Call) -> Flow[list[_Entry]]:
         query = {"idempotency_key": call.key}
         page = yield from self._transport.reply(
@@ -126,12 +144,19 @@ class ReplyChecks:
         return entries
 
     def _history(self, player: str) -> Flow[PlayerHistory]:
-        keys = yield from self.keys()
+        yield from self.keys()
         player = str(player)  # as in a path: a caller's number or UUID must not accuse the house
         history = self._histories.get(player)
-        history = history or self._histories.setdefault(player, PlayerHistory(player, keys))
+        history = history or self._histories.setdefault(player, PlayerHistory(player, self.chains))
         history.check_good_faith()
         return history
+
+
+def _kid(receipt: str) -> object:
+    try:
+        return take_apart(receipt.encode()).header.get("kid")
+    except Flaw:
+        return None  # examining it says what is wrong
 
 
 def _passes(check: Callable[[_Entry], None], entry: _Entry) -> bool:

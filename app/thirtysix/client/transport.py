@@ -4,6 +4,7 @@ import random
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any, Literal, TypeAlias, TypeVar
 from urllib.parse import quote, urlencode
 from uuid import UUID
@@ -23,6 +24,7 @@ _Item = TypeVar("_Item")
 FIRST_PAUSE = 0.25
 LONGEST_PAUSE = 30.0
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
+_NOTHING_HAPPENED = ("unavailable", "wallet_unavailable")
 _WORTH_A_RETRY = (408, 429, 500, 502, 503, 504)
 # The event stream is never silent for a third of this.
 _STREAM_SILENCE = 45.0
@@ -56,6 +58,10 @@ def path(*segments: str | int) -> str:
 
 def given(**fields: object) -> Json:
     return {name: value for name, value in fields.items() if value is not None}
+
+
+def during(start: date | None, end: date | None) -> Json:
+    return {name: at.isoformat() for name, at in (("from", start), ("to", end)) if at}
 
 
 def read(model: type[_Model], fields: object) -> _Model:
@@ -103,7 +109,8 @@ class Transport:
             )
             for item in page.items:
                 yield Emit((yield from take(item)))
-            if page.next is None or not page.items:
+            # A filtered page can be empty, but must move on.
+            if page.next in (None, query.get("cursor")):
                 return
             query = {**query, "cursor": page.next}
 
@@ -120,7 +127,7 @@ class Transport:
             else:
                 status, problem = answer.status_code, _problem(answer)
                 why = f"{problem.code}: {problem.detail}" if problem else f"HTTP {status}"
-                in_doubt |= status >= 500 and not (problem and problem.code == "unavailable")
+                in_doubt |= status >= 500 and not (problem and problem.code in _NOTHING_HAPPENED)
                 if status not in _WORTH_A_RETRY:
                     # Access is checked before a replay, so that refusal says nothing of the first.
                     unsettled = in_doubt and call.effect != "none" and status in (401, 403)

@@ -4,6 +4,7 @@ Later releases may add fields and enum values, so the models accept both.
 """
 
 from thirtysix.replies.base import Chain, Page
+from thirtysix.replies.beacon import Seal
 from thirtysix.replies.entries import (
     Beacon,
     BeaconFairness,
@@ -20,6 +21,22 @@ from thirtysix.replies.entries import (
     SettledBet,
     Spin,
     Transfer,
+)
+from thirtysix.replies.history import SpinFairness
+from thirtysix.replies.office import (
+    Action,
+    Credential,
+    Day,
+    Erasure,
+    Feed,
+    FeedEntry,
+    Freeze,
+    NewCredential,
+    Pause,
+    PlayerSummary,
+    Staff,
+    StoreSettings,
+    TableChange,
 )
 from thirtysix.replies.play import (
     Band,
@@ -46,25 +63,38 @@ from thirtysix.replies.play import (
     Token,
     Verdict,
 )
+from thirtysix.replies.status import Status
+from thirtysix.replies.wallet import Launch, WalletCall
 
 __all__ = [
+    "Action",
     "Band",
     "Beacon",
     "BeaconFairness",
     "Bet",
     "Chain",
     "Chips",
+    "Credential",
+    "Day",
     "Entry",
+    "Erasure",
     "Fairness",
     "Fault",
+    "Feed",
+    "FeedEntry",
+    "Freeze",
     "Health",
     "HeldStake",
     "KeyInfo",
+    "Launch",
     "LimitsChange",
+    "NewCredential",
     "NewPlayer",
     "Page",
+    "Pause",
     "Player",
     "PlayerLimits",
+    "PlayerSummary",
     "Problem",
     "Quote",
     "Report",
@@ -75,6 +105,7 @@ __all__ = [
     "Round",
     "RoundEvent",
     "Rules",
+    "Seal",
     "Seed",
     "SettledBet",
     "SigningKey",
@@ -82,10 +113,16 @@ __all__ = [
     "Slip",
     "SlipBet",
     "Spin",
+    "SpinFairness",
+    "Staff",
+    "Status",
     "Steps",
+    "StoreSettings",
     "Table",
+    "TableChange",
     "TableLimits",
     "Token",
     "Transfer",
     "Verdict",
+    "WalletCall",
 ]

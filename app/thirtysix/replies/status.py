@@ -18,11 +18,11 @@ class SetAside(Reply):
 class LateRound(Reply):
     table: str
     number: int
-    waiting_for: Annotated[str, one_of("settlement beacon")]
+    waiting_for: Annotated[str, one_of("close beacon payment")]
     since: datetime
 
 
 class Status(Reply):
     rewound: bool = Field(description="The store lost commits, and takes no bets until a reseed.")
     set_aside: list[SetAside] = Field(description="Stopped until `thirtysix repair`. At most 100.")
-    rounds: list[LateRound] = Field(description="Due, and not yet settled.")
+    rounds: list[LateRound] = Field(description="Due over 5 s ago, and not yet settled.")

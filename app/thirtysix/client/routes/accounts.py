@@ -1,17 +1,18 @@
 """Players: their accounts, tokens, money, limits and journals."""
 
-from datetime import datetime
+from datetime import date, datetime
 from functools import partial
-from typing import TypedDict, Unpack
+from typing import Literal, TypedDict, Unpack
 
 import httpx
 
 from thirtysix.client.errors import Unavailable
 from thirtysix.client.expectations import as_asked
+from thirtysix.client.player_history import random_text
 from thirtysix.client.routes.base import PAGE_SIZE, Http, Routes
 from thirtysix.client.steps import Emit, Flow, Read, Stream
 from thirtysix.client.sync_async import operation, streaming
-from thirtysix.client.transport import Call, given, path
+from thirtysix.client.transport import Call, during, given, path
 from thirtysix.receipts.flaws import Flaw, Reason, expect
 from thirtysix.replies import Entry, LimitsChange, NewPlayer, Player, Revocation, Token, Transfer
 
@@ -26,16 +27,36 @@ class _Limits(TypedDict, total=False):
     excluded_until: datetime | str | None
 
 
+class _Details(TypedDict, total=False):
+    kind: Literal["payment", "adjustment"]
+    reference: str
+    reason: str
+    currency: str
+
+
 class AccountRoutes(Routes[Http]):
     @operation
-    def create_player(self, id: str | None = None, currency: str | None = None) -> Flow[NewPlayer]:
+    def create_player(
+        self,
+        id: str | None = None,
+        currency: str | None = None,
+        *,
+        customer: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> Flow[NewPlayer]:
         """Open an account, with a random id unless one is given. The reply has its token."""
-        return self._enrol(path("players"), id, currency)
+        body, key = (
+            given(id=id, currency=currency, customer=customer),
+            idempotency_key or random_text(),
+        )
+        return self._enrol(Call("POST", path("players"), body, effect="repeatable", key=key), id)
 
     @operation
     def create_demo_player(self, currency: str | None = None) -> Flow[NewPlayer]:
         """A player with play money, where the service runs with --demo."""
-        return self._enrol(path("demo", "players"), None, currency)
+        return self._enrol(
+            Call("POST", path("demo", "players"), given(currency=currency), effect="once"), None
+        )
 
     @operation
     def get_player(self, player: str) -> Flow[Player]:
@@ -70,17 +91,27 @@ class AccountRoutes(Routes[Http]):
 
     @operation
     def deposit(
-        self, player: str, amount: int, *, idempotency_key: str | None = None
+        self,
+        player: str,
+        amount: int,
+        *,
+        idempotency_key: str | None = None,
+        **details: Unpack[_Details],
     ) -> Flow[Transfer]:
         """Add `amount`, in minor units, to the balance."""
-        return self._transfer(player, "deposit", amount, idempotency_key)
+        return self._transfer(player, "deposit", amount, idempotency_key, details)
 
     @operation
     def withdraw(
-        self, player: str, amount: int, *, idempotency_key: str | None = None
+        self,
+        player: str,
+        amount: int | Literal["all"],
+        *,
+        idempotency_key: str | None = None,
+        **details: Unpack[_Details],
     ) -> Flow[Transfer]:
-        """Take `amount`, in minor units, from the balance."""
-        return self._transfer(player, "withdrawal", amount, idempotency_key)
+        """Take `amount`, in minor units, from the balance, or "all" of it."""
+        return self._transfer(player, "withdrawal", amount, idempotency_key, details)
 
     @operation
     def set_limits(
@@ -105,10 +136,21 @@ class AccountRoutes(Routes[Http]):
         *,
         after: int | None = None,
         idempotency_key: str | None = None,
+        type: str | None = None,
+        table: str | None = None,
+        start: date | None = None,
+        end: date | None = None,
         page_size: int = PAGE_SIZE,
     ) -> Stream[Entry]:
         """The journal, newest first. With `after`, a seq, it is oldest first."""
-        query = given(after=after, idempotency_key=idempotency_key, limit=page_size)
+        query = given(
+            after=after,
+            idempotency_key=idempotency_key,
+            type=type,
+            table=table,
+            limit=page_size,
+            **during(start, end),
+        )
         call = Call("GET", path("players", player, "journal"), query=query)
         return self._transport.items(call, partial(self._checks.entry, Entry, player))
 
@@ -121,15 +163,22 @@ class AccountRoutes(Routes[Http]):
                 raise Unavailable(f"the proof broke off: {type(chunk).__name__}") from chunk
             yield Emit(chunk)
 
-    def _enrol(self, route: str, id: str | None, currency: str | None) -> Flow[NewPlayer]:
-        call = Call("POST", route, given(id=id, currency=currency), effect="once")
+    def _enrol(self, call: Call, id: str | None) -> Flow[NewPlayer]:
         if self._checks.enabled:
             # First, so that no failure comes between making the player and handing them over.
             yield from self._checks.keys()
         reply = yield from self._transport.json(call)
         return (yield from self._checks.entry(NewPlayer, id or str(reply.get("id")), reply))
 
-    def _transfer(self, player: str, type: str, amount: int, key: str | None) -> Flow[Transfer]:
-        call = Call("POST", path("players", player, f"{type}s"), {"amount": amount}, key=key)
-        check = partial(as_asked, type=type, amount=amount)
-        return self._checks.enter(Transfer, player, call, check)
+    def _transfer(
+        self, player: str, type: str, amount: int | str, key: str | None, details: _Details
+    ) -> Flow[Transfer]:
+        how_much = {"all": True} if amount == "all" else {"amount": amount}
+        call = Call(
+            "POST", path("players", player, f"{type}s"), given(**how_much, **details), key=key
+        )
+        asked = {"balance": 0} if amount == "all" else how_much
+        signed = {name: details.get(name) for name in ("kind", "reference")}
+        return self._checks.enter(
+            Transfer, player, call, partial(as_asked, type=type, **asked, **signed)
+        )

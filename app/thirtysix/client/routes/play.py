@@ -1,11 +1,14 @@
 """Betting: private spins and their seeds, and slips in shared rounds."""
 
+import warnings
 from contextlib import suppress
+from datetime import date
 from functools import partial
 
 from thirtysix.client.errors import Conflict, NotFound, OutcomeUnknown, Unavailable
 from thirtysix.client.expectations import (
     as_asked,
+    beacon_was_due,
     entry_view,
     same_bets,
     same_draw,
@@ -16,9 +19,9 @@ from thirtysix.client.player_history import random_text
 from thirtysix.client.routes.base import PAGE_SIZE, Bets, Http, Routes, listed
 from thirtysix.client.steps import Flow, Stream
 from thirtysix.client.sync_async import operation, streaming
-from thirtysix.client.transport import Call, given, path
+from thirtysix.client.transport import Call, Json, during, given, path
 from thirtysix.receipts.flaws import Reason, expect
-from thirtysix.replies import RevealedSeed, Rotation, Round, Slip, Spin, Table
+from thirtysix.replies import RevealedSeed, Rotation, Round, Slip, Spin, SpinFairness, Table
 from thirtysix.rules.bets import RawBet
 
 # Another client of the same player may rotate at the same moment.
@@ -73,9 +76,18 @@ class PlayRoutes(Routes[Http]):
         )
 
     @streaming
-    def list_spins(self, player: str, *, page_size: int = PAGE_SIZE) -> Stream[Spin]:
+    def list_spins(
+        self,
+        player: str,
+        *,
+        table: str | None = None,
+        start: date | None = None,
+        end: date | None = None,
+        page_size: int = PAGE_SIZE,
+    ) -> Stream[Spin]:
         """Newest first."""
-        call = Call("GET", path("players", player, "spins"), query={"limit": page_size})
+        query = given(table=table, limit=page_size, **during(start, end))
+        call = Call("GET", path("players", player, "spins"), query=query)
         return self._transport.items(call, partial(self._checks.entry, Spin, player))
 
     @operation
@@ -85,14 +97,31 @@ class PlayRoutes(Routes[Http]):
         return (yield from self._checks.entry(Spin, player, reply, partial(entry_view, id)))
 
     @operation
+    def get_spin_fairness(self, player: str, id: str) -> Flow[SpinFairness]:
+        """A spin's seeds and claims. Once its seed is out, `verify(**dict(it))` takes them."""
+        return self._transport.get(SpinFairness, path("players", player, "spins", id, "fairness"))
+
+    @operation
     def rotate_seed(
-        self, player: str, client_seed: str | None = None, *, idempotency_key: str | None = None
+        self,
+        player: str,
+        client_seed: str | None = None,
+        *,
+        commitment: str | None = None,
+        idempotency_key: str | None = None,
     ) -> Flow[Rotation]:
-        """Reveal the active seed and check every spin on it. The new client seed may be random."""
+        """Reveal the active seed and check every spin on it. The new client seed may be random.
+
+        With `commitment`, it is refused unless that seed is the active one.
+        """
         chosen = random_text() if client_seed is None else str(client_seed)
         if self._checks.enabled:
             (yield from self._checks.catch_up(player)).note_offer(chosen)
-        return (yield from self._rotate(player, chosen, idempotency_key, client_seed is None))
+        return (
+            yield from self._rotate(
+                player, chosen, idempotency_key, client_seed is None, commitment
+            )
+        )
 
     @streaming
     def list_seeds(self, player: str, *, page_size: int = PAGE_SIZE) -> Stream[RevealedSeed]:
@@ -117,6 +146,9 @@ class PlayRoutes(Routes[Http]):
             same_draw(slip, published)
 
         def on_published_rules(slip: Slip) -> Flow[None]:
+            if beacon_was_due(slip):
+                late = f"slip {slip.id}'s receipt came after its beacon was due, by this clock"
+                warnings.warn(f"{late}: the house may have known the result", stacklevel=1)
             # Until its first slip, a round follows changes to its table.
             if slip.rules != published.rules:
                 latest = yield from self._transport.get(Round, round_path)
@@ -124,6 +156,25 @@ class PlayRoutes(Routes[Http]):
                     expect(Reason.ROUND_TERMS, "the rule set", slip.rules, latest.rules)
 
         return (yield from self._checks.enter(Slip, player, call, as_sent, on_published_rules))
+
+    @streaming
+    def list_slips(
+        self,
+        player: str,
+        *,
+        status: str | None = None,
+        table: str | None = None,
+        page_size: int = PAGE_SIZE,
+    ) -> Stream[Slip]:
+        """Newest first, each as it stands."""
+
+        def take(item: Json) -> Flow[Slip]:
+            return self._checks.entry(Slip, player, item, partial(slip_view, str(item.get("id"))))
+
+        query = given(status=status, table=table, limit=page_size)
+        return self._transport.items(
+            Call("GET", path("players", player, "slips"), query=query), take
+        )
 
     @operation
     def get_slip(self, player: str, id: str) -> Flow[Slip]:
@@ -167,7 +218,12 @@ class PlayRoutes(Routes[Http]):
         return self._checks.enter(Spin, player, call, as_sent, on_agreed_terms, bool(picked))
 
     def _rotate(
-        self, player: str, client_seed: str, key: str | None, any_seed: bool = False
+        self,
+        player: str,
+        client_seed: str,
+        key: str | None,
+        any_seed: bool = False,
+        commitment: str | None = None,
     ) -> Flow[Rotation]:
         """With `any_seed`, a rotation that was made before with this key will do."""
 
@@ -180,7 +236,7 @@ class PlayRoutes(Routes[Http]):
             with history.judging(rotation.seq, rotation.receipt):
                 as_asked(rotation.seed, client_seed=client_seed)
 
-        body = {"client_seed": client_seed}
+        body = given(client_seed=client_seed, commitment=commitment)
         call = Call("POST", path("players", player, "seeds"), body, key=key)
         return self._checks.enter(Rotation, player, call, as_sent, on_this_seed, any_seed)
 

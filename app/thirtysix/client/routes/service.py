@@ -6,7 +6,7 @@ from thirtysix.client.routes.base import Bets, Http, Routes, listed
 from thirtysix.client.steps import Flow
 from thirtysix.client.sync_async import operation
 from thirtysix.client.transport import Call, given, path
-from thirtysix.replies import Health, Rules, SigningKeys, Verdict
+from thirtysix.replies import Beacon, Health, Rules, SigningKeys, Status, Verdict
 
 
 class ServiceRoutes(Routes[Http]):
@@ -14,10 +14,11 @@ class ServiceRoutes(Routes[Http]):
     def verify(
         self,
         server_seed: str,
-        client_seed: str,
+        client_seed: str | None,
         nonce: int,
         *,
         scheme: str | None = None,
+        beacon: Beacon | Mapping[str, object] | None = None,
         rules: Rules | Mapping[str, object] | None = None,
         bets: Bets = (),
         held: Bets = (),
@@ -31,6 +32,7 @@ class ServiceRoutes(Routes[Http]):
             client_seed=client_seed,
             nonce=nonce,
             scheme=scheme,
+            beacon=None if beacon is None else dict(beacon),
             rules=None if rules is None else dict(rules),
             bets=listed(bets),
             held=listed(held),
@@ -54,6 +56,11 @@ class ServiceRoutes(Routes[Http]):
     def check_ready(self) -> Flow[Health]:
         """The store has just committed a write."""
         return self._transport.get(Health, "/readyz")
+
+    @operation
+    def get_status(self) -> Flow[Status]:
+        """Whatever is stuck."""
+        return self._transport.get(Status, path("status"))
 
     @operation
     def get_metrics(self) -> Flow[str]:

@@ -7,8 +7,8 @@ from thirtysix.client.expectations import true_round
 from thirtysix.client.routes.base import PAGE_SIZE, Bets, Http, Routes, listed
 from thirtysix.client.steps import Flow, Stream
 from thirtysix.client.sync_async import operation, streaming
-from thirtysix.client.transport import Call, given, path
-from thirtysix.replies import Chain, KeyInfo, Quote, Report, Round, RoundEvent, Table
+from thirtysix.client.transport import Call, during, given, path
+from thirtysix.replies import Chain, KeyInfo, Quote, Report, Round, RoundEvent, Seal, Table
 
 
 def _in(language: str | None) -> dict[str, str]:
@@ -51,7 +51,7 @@ class TableRoutes(Routes[Http]):
     def list_rounds(self, table: str, *, page_size: int = PAGE_SIZE) -> Stream[Round]:
         """Newest first."""
         call = Call("GET", path("tables", table, "rounds"), query={"limit": page_size})
-        return self._list(Round, call, true_round)
+        return self._list(Round, call, self._true_round)
 
     @operation
     def get_current_round(self, table: str) -> Flow[Round]:
@@ -64,6 +64,11 @@ class TableRoutes(Routes[Http]):
         return self._round(Call("GET", path("tables", table, "rounds", number)))
 
     @operation
+    def get_seal(self, table: str, number: int) -> Flow[Seal]:
+        """A closed beacon round's seal, and the hashes of the slips that it covers."""
+        return self._transport.get(Seal, path("tables", table, "rounds", number, "seal"))
+
+    @operation
     def spin_round(self, table: str, number: int) -> Flow[Round]:
         """Close the round now, and settle everyone in it."""
         route = path("tables", table, "rounds", number, "spin")
@@ -73,7 +78,7 @@ class TableRoutes(Routes[Http]):
     def stream_events(self, table: str, *, after: int | None = None) -> Stream[RoundEvent]:
         """Events from the first read on, or those after an event's id. It reconnects by itself."""
         route = path("tables", table, "events")
-        return follow(self._transport, route, after, lambda round: self._checked(round, true_round))
+        return follow(self._transport, route, after, self._true_round)
 
     @streaming
     def list_chains(self, table: str, *, page_size: int = PAGE_SIZE) -> Stream[Chain]:
@@ -105,10 +110,12 @@ class TableRoutes(Routes[Http]):
         self, table: str, *, start: date | None = None, end: date | None = None
     ) -> Flow[Report]:
         """Turnover and return from `start` up to `end`: dates, or times with their zones."""
-        query = {name: at.isoformat() for name, at in (("from", start), ("to", end)) if at}
         return self._transport.reply(
-            Report, Call("GET", path("tables", table, "report"), query=query)
+            Report, Call("GET", path("tables", table, "report"), query=during(start, end))
         )
 
     def _round(self, call: Call) -> Flow[Round]:
-        return self._checked((yield from self._transport.reply(Round, call)), true_round)
+        return self._true_round((yield from self._transport.reply(Round, call)))
+
+    def _true_round(self, round: Round) -> Round:
+        return true_round(round, self._checks.chains) if self._checks.enabled else round

@@ -4,9 +4,11 @@ from collections.abc import AsyncIterator
 from datetime import datetime
 from typing import NamedTuple, cast
 
+from thirtysix.engine.beacon.clock import trusted_chains
 from thirtysix.engine.caller import COMMAND
 from thirtysix.engine.office.actions import record
 from thirtysix.engine.open_store import OpenStore, new_token_epoch
+from thirtysix.engine.rounds import repair as rounds_repair
 from thirtysix.engine.unit_of_work import UnitOfWork
 from thirtysix.house.entries import epoch_ms
 from thirtysix.house.player import Held, Limits, Player
@@ -16,7 +18,7 @@ from thirtysix.receipts import payloads
 from thirtysix.receipts.flaws import Flaw, Reason, expect
 from thirtysix.receipts.keyring import Keyring
 from thirtysix.rules.settlement import most_returned
-from thirtysix.store import journal, players, seats, set_aside
+from thirtysix.store import identity, journal, players, seats, set_aside
 from thirtysix.store.database import Row
 from thirtysix.verify.ledger import Ledger
 from thirtysix.verify.one_receipt import examine, ordinary_bets, read_rules
@@ -31,9 +33,14 @@ class Outcome(NamedTuple):
 
 
 async def repair_store(store: OpenStore) -> AsyncIterator[Outcome]:
-    """Play goes on meanwhile. Each repair is one commit, so a killed run can be run again."""
+    """Each repair is one commit, so a killed run can be run again."""
     await _find_damaged_players(store)
-    for kind, name, _, _ in await set_aside.every(store.reader):
+    async with store.unit_of_work(alone=True) as work:
+        await rounds_repair.find_damage(work)
+    # Tables first: a player may have a round to catch up on at one of them.
+    for kind, name, _, _ in sorted(
+        await set_aside.every(store.reader), key=lambda row: row.kind != "table"
+    ):
         try:
             await (_repair_player if kind == "player" else _repair_table)(store, name)
         except Flaw as flaw:
@@ -52,14 +59,17 @@ async def _find_damaged_players(store: OpenStore) -> None:
 
 async def _repair_table(store: OpenStore, name: str) -> None:
     async with store.unit_of_work(alone=True) as work:
+        await rounds_repair.mend_table(work, name)
         await set_aside.clear(work.session, "table", name)
+        await identity.next_version(work.session)
         record(work, COMMAND, "repair", table=name)
 
 
 async def _repair_player(store: OpenStore, player_id: str) -> None:
     # Outside the lock, since it can be long, and a player who is set aside gains no entry.
     ledger, limits = await _replay(store, player_id)
-    async with store.unit_of_work() as work:
+    # Alone, so that no round concludes without them meanwhile.
+    async with store.unit_of_work(alone=True) as work:
         row = await players.lock_raw(work.session, player_id)
         if row is None:
             raise Flaw(Reason.STORED, "the row is gone, and with it the id of the active seed")
@@ -71,15 +81,17 @@ async def _repair_player(store: OpenStore, player_id: str) -> None:
         fresh, epoch = store.fresh_seeds(), new_token_epoch()
         work.change(COMMAND, player, lambda copy: reseed(copy, work.signer, fresh, epoch))
         await set_aside.clear(work.session, "player", player_id)
+        await rounds_repair.catch_up(work, player_id)
         record(work, COMMAND, "repair", player=player_id)
 
 
 async def _replay(store: OpenStore, player_id: str) -> tuple[Ledger, payloads.PlayerLimits | None]:
     ledger, limits, keys = Ledger(), None, Keyring(key.raw for key in store.keys)
+    chains = trusted_chains(store.options)
     while page := await journal.page(store.reader, player_id, "oldest", ledger.seq, _PAGE):
         for stored in page:
             try:
-                examined = examine(stored.receipt(store.keys), keys)
+                examined = examine(stored.receipt(store.keys), keys, chains)
                 expect(Reason.PLAYER, "the player", examined.payload["player"], player_id)
                 ledger.add(examined)
             except (Flaw, *players.DAMAGE) as error:

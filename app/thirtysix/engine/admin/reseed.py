@@ -8,7 +8,7 @@ from thirtysix.engine.rounds import lifecycle
 from thirtysix.engine.unit_of_work import UnitOfWork
 from thirtysix.engine.wallet.review import hold_for_review
 from thirtysix.house.seeds import reseed
-from thirtysix.store import identity, rounds, tables
+from thirtysix.store import identity, tables
 
 
 async def reseed_store(store: OpenStore, action: str = "reseed") -> int:
@@ -28,14 +28,9 @@ async def replace_seeds(store: OpenStore, work: UnitOfWork) -> int:
     """Counts the players. The caller is the only writer."""
     count = 0
     # Removed tables too: one that comes back would otherwise start on its old next chain.
-    for name, table in (await tables.every(work.session)).items():
+    for name in await tables.every(work.session):
         await lifecycle.wind_up(work, name, "reseed")
-        retired = await rounds.next_chain(work.session, name)
-        if retired is not None:
-            await rounds.save_chain(work.session, retired._replace(first_round=None))
-        await lifecycle.commit_next_chain(work, name, retired)
-        if name in work.table_set.tables:
-            await lifecycle.open_next(work, name, table.settings)
+        await lifecycle.renew_chains(work, name)
     await refund_private_holds(work, "reseed", lambda _player, _table: True)
     async for player in work.every_player():
         work.change(
