@@ -2,11 +2,11 @@
 
     python benchmarks/simulator/edges.py [MILLIONS OF ROUNDS FOR EACH CASE, 100 by default] [GAME]
 
-The figures for blackjack and Caribbean stud are the Wizard of Odds'. The others follow from the
+The figures for blackjack and Caribbean stud are the Wizard of Odds', but those for one or two
+decks are from Hugues Hoppe's notebook, github.com/hhoppe/blackjack. The others follow from the
 rules, and the tests derive them exactly.
 """
 
-import math
 import sys
 from dataclasses import dataclass
 from functools import cache
@@ -15,7 +15,10 @@ from typing import NamedTuple
 from thirtysix.sim import CrapsTable, Result, simulate
 
 ROUNDS_IN_A_VISIT = 100_000
+BANKROLL = 10**9
 SEED = 36
+# With a shuffle before every round, two sets of rules meet the same hands.
+CASINO = "soft17=hit surrender=late penetration=0"
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,7 @@ class Case(NamedTuple):
     percent: float
     rule: str = ""
     over_all_money: bool = False
-    # The figure is a difference from the default rules, given to two decimals.
-    is_change: bool = False
+    change_from: str | None = None  # the figure is what `rule` adds to the edge under these rules
 
 
 CASES = [
@@ -64,10 +66,30 @@ CASES = [
     Case("craps", Keep("any-craps"), 11.111),
     Case("craps", Keep("two"), 13.889),
     Case("craps", Keep("three"), 11.111),
+    Case("craps", "buy", 1.667),
+    Case("craps", "buy", 4.762, "commission=upfront", over_all_money=True),
+    Case("craps", "lay,unit=40", 1.667),
+    Case("craps", "lay,unit=40", 2.439, "commission=upfront", over_all_money=True),
+    Case("craps", Keep("horn"), 12.5),
+    Case("craps", Keep("world"), 13.333),
+    Case("craps", Keep("hop", 23), 11.111),
+    Case("craps", Keep("hop", 33), 13.889),
     Case("blackjack", "basic", 0.426),
     Case("blackjack", "basic", 0.639, "soft17=hit"),
-    Case("blackjack", "basic", 1.36, "natural=6:5", is_change=True),
-    Case("blackjack", "basic", -2.27, "natural=2:1", is_change=True),
+    Case("blackjack", "basic", 1.36, "natural=6:5", change_from=""),
+    Case("blackjack", "basic", -2.27, "natural=2:1", change_from=""),
+    Case("blackjack", "basic", 0.531, CASINO),
+    Case("blackjack", "basic", 0.088, "surrender=none", change_from=CASINO),
+    Case("blackjack", "basic", 0.106, "double=9-11", change_from=CASINO),
+    Case("blackjack", "basic", 0.201, "double=10-11", change_from=CASINO),
+    Case("blackjack", "basic", 0.144, "double_after_split=no", change_from=CASINO),
+    Case("blackjack", "basic", -0.068, "resplit_aces=yes", change_from=CASINO),
+    Case("blackjack", "basic", 0.328, f"{CASINO} decks=2"),
+    Case("blackjack", "pitch", 0.328, f"{CASINO} decks=2"),
+    Case("blackjack", "pitch", 0.013, f"{CASINO} decks=1"),
+    Case("blackjack", "pitch", 0.156, f"{CASINO} decks=1 double_after_split=no"),
+    Case("blackjack", "pitch", 0.314, f"{CASINO} decks=1 double=10-11"),
+    Case("blackjack", "pitch", -0.055, "decks=1 surrender=late penetration=0.45"),
     Case("caribbean-stud", "wizard", 5.225),
     Case("caribbean-stud", "akj83", 5.316),
     Case("caribbean-stud", "pair", 5.470),
@@ -83,22 +105,26 @@ def play(game: str, strategy: object, rule: str, millions: int) -> Result:
         strategy,
         samples=millions * 10**6 // ROUNDS_IN_A_VISIT,
         rounds=ROUNDS_IN_A_VISIT,
-        bankroll=10**9,
+        bankroll=BANKROLL,
         seed=SEED,
-        rules=dict([rule.split("=")]) if rule else {},
+        rules=dict(pair.split("=") for pair in rule.split()),
     ).results[0]
 
 
 def percent_and_error(case: Case, millions: int) -> tuple[float, float]:
+    if case.change_from is not None:
+        usual, changed = (
+            play(case.game, case.strategy, rules, millions).samples_table()
+            for rules in (case.change_from, f"{case.change_from} {case.rule}")
+        )
+        changes = 100 * (usual["final"] - changed["final"]) / usual["initial_wagered"]
+        # The published figure is rounded, which can matter beside the small error of pairs.
+        rounding = 0.005 if round(case.percent, 2) == case.percent else 0.0005
+        return changes.mean(), (changes.var() / len(changes) + rounding**2 / 3) ** 0.5
     result = play(case.game, case.strategy, case.rule, millions)
     edge, error = 100 * (result.house_edge or 0), 100 * (result.house_edge_se or 0)
-    if case.over_all_money:
-        share = result.initial_wagered / result.total_wagered
-        return edge * share, error * share
-    if case.is_change:
-        usual, usual_error = percent_and_error(case._replace(rule="", is_change=False), millions)
-        return edge - usual, math.hypot(error, usual_error)
-    return edge, error
+    share = result.initial_wagered / result.total_wagered if case.over_all_money else 1
+    return edge * share, error * share
 
 
 def check(case: Case, millions: int) -> bool:
@@ -107,7 +133,7 @@ def check(case: Case, millions: int) -> bool:
     title = f"{case.game} {case.strategy} {case.rule}"
     is_met = abs(errors) <= 4
     figures = f"{case.percent:8.3f}{edge:9.3f} ± {error:.3f}{errors:+7.1f} standard errors"
-    print(f"{title:44}{figures}: {'met' if is_met else 'MISSED'}", flush=True)
+    print(f"{title:92}{figures}: {'met' if is_met else 'MISSED'}", flush=True)
     return is_met
 
 
@@ -116,6 +142,6 @@ if __name__ == "__main__":
     cases = [case for case in CASES if case.game in sys.argv[2:] or not sys.argv[2:]]
     if not cases:
         sys.exit(__doc__)
-    print(f"{'House edge in percent':43}published  simulated (target: within 4 standard errors)")
+    print(f"{'House edge in percent':91}published  simulated (target: within 4 standard errors)")
     verdicts = [check(case, millions) for case in cases]
     sys.exit(not all(verdicts))

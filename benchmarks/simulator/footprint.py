@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 ROOT = Path(__file__).parents[2]
 TURNS = 5
@@ -54,6 +55,23 @@ def start_up(words: str) -> bool:
     return report(f"{text} (target: under {MOST_TIMES_NUMBA})", ours < MOST_TIMES_NUMBA * numba)
 
 
+def sweep_compiles_once() -> bool:
+    """A cold cache gets a file for the game and one for the strategy, however many values."""
+
+    def cold(units: str) -> tuple[float, int]:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            patch.dict(os.environ, NUMBA_CACHE_DIR=folder),
+        ):
+            seconds, _ = simulate(f"roulette martingale,unit={units}")
+            return seconds, len(list(Path(folder).rglob("*.nbc")))
+
+    (one, one_files), (ten, ten_files) = cold("1"), cold("1/2/3/4/5/6/7/8/9/10")
+    text = f"first run of 1 value: {one:.1f} s, {one_files} compiled files; "
+    text += f"of 10 values: {ten:.1f} s, {ten_files} (target: no more files)"
+    return report(text, ten_files == one_files > 0)
+
+
 def memory_by_rounds() -> bool:
     visit = "roulette passenger57 --bankroll 1e9 --rounds"
     simulate(f"{visit} 100")  # compiling takes memory, which would hide some growth
@@ -72,4 +90,5 @@ def memory_by_samples() -> bool:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as os.environ["NUMBA_CACHE_DIR"]:
-        sys.exit(not all([*map(start_up, DEFAULT_RUNS), memory_by_rounds(), memory_by_samples()]))
+        verdicts = [*map(start_up, DEFAULT_RUNS), sweep_compiles_once()]
+        sys.exit(not all([*verdicts, memory_by_rounds(), memory_by_samples()]))

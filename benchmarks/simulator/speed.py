@@ -85,7 +85,7 @@ def pairs(folder: Path) -> list[Pair]:
             "craps rolls, pass-come / crapssim",
             partial(thirtysix, "craps", "pass-come", 4_000_000),
             play_crapssim,
-            1000,
+            1500,
         ),
         Pair(
             "roulette spins, passenger57 / pyroulette",
@@ -93,7 +93,7 @@ def pairs(folder: Path) -> list[Pair]:
             play_pyroulette,
             500,
         ),
-        Pair("blackjack hands, basic / blackjack21", basic, play_blackjack21, 150),
+        Pair("blackjack hands, basic / blackjack21", basic, play_blackjack21, 250),
         Pair(
             "Caribbean stud hands, wizard / our CPython engine",
             partial(thirtysix, "caribbean-stud", "wizard", 8_000_000),

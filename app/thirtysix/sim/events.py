@@ -7,11 +7,13 @@ a note does nothing, and a refusal only stops the sample, which CPython then rep
 from collections.abc import Callable
 from numbers import Real
 from string import Formatter
-from typing import NamedTuple, NoReturn, Protocol
+from typing import NamedTuple, NoReturn, Protocol, TypeVar
 
 from thirtysix.sim.cards.deck import card_text
 from thirtysix.sim.errors import BrokenRule
 from thirtysix.sim.money import Money
+
+T = TypeVar("T")
 
 
 class Event(NamedTuple):
@@ -45,6 +47,13 @@ class _GameFormatter(Formatter):
 def note(audience: Audience, template: str, *values: object) -> None:
     if audience.listener is not None:
         audience.listener(_GameFormatter(audience.decimals).format(template, *values))
+
+
+def when_heard(audience: Audience, action: Callable[[T], object], value: T) -> bool:
+    """Do what only a listener could notice, if there is one. Compiled code has none."""
+    if audience.listener is not None:
+        action(value)
+    return audience.listener is not None
 
 
 def refuse(template: str, *values: object) -> NoReturn:

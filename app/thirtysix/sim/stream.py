@@ -19,16 +19,23 @@ def mix(bits: int) -> int:
 
 
 class Stream:
+    """Works one number ahead, so that a game which branches on it does not wait for it."""
+
     def __init__(self, state: int = 0) -> None:
-        self.state = state
+        self.go_to(state)
 
     def start(self, seed: int, sample: int) -> None:
         """Each sample has its own stream, so it does not matter which core plays it."""
-        self.state = mix(wrap(mix(seed) + (sample + 1) * _STEP))
+        self.go_to(mix(wrap(mix(seed) + (sample + 1) * _STEP)))
+
+    def go_to(self, state: int) -> None:
+        self.state = state
+        self.ahead = mix(wrap(state + _STEP))
 
     def bits(self) -> int:
-        self.state = wrap(self.state + _STEP)
-        return mix(self.state)
+        bits = self.ahead
+        self.go_to(wrap(self.state + _STEP))
+        return bits
 
     def below(self, count: int) -> int:
         """One of `count` outcomes, at most 1,024. Their chances differ by at most 2^-53."""

@@ -63,6 +63,12 @@ def test_the_optional_bets_and_rules_compile(game, strategy, rules):
     assert run(strategy, game, rules=rules, bankroll=10**4) == "compiled"
 
 
+@pytest.mark.parametrize("strategy", ["pass-come", "iron-cross", EveryNewBet])
+def test_craps_pays_the_same_with_a_listener_as_without(strategy):
+    plan = {"samples": 3, "seed": 36, "bankroll": 10**4, "engine": "python"}
+    assert simulate("craps", strategy, on_event=id, **plan) == simulate("craps", strategy, **plan)
+
+
 def test_where_numbas_internals_have_moved_cpython_runs():
     code = """
 import numba.core.untyped_passes, numba.core.lowering

@@ -8,7 +8,7 @@ ACE_POINTS = 11
 def points_of(card: int) -> int:
     """From 2 to 11, the ace."""
     rank = rank_of(card)
-    return ACE_POINTS if rank == ACE else min(rank, 10)
+    return min(rank, 10) + (rank == ACE)
 
 
 class BlackjackHand:
@@ -17,27 +17,24 @@ class BlackjackHand:
 
     def clear(self) -> None:
         self.size = 0
+        self.hard_total = 0  # with every ace as 1
+        self.has_ace = False
         self.total = 0
         self.soft = False  # an ace counts 11 in the total
+        self.pair = 0  # the points of each card, if there are two of equal points
         self.first = 0
         self.last = 0
 
     def add(self, card: int) -> None:
+        # Arithmetic in place of `if`: a processor cannot guess a card, and wrong guesses are slow.
         if self.size == 0:
             self.first = card
         self.last = card
         self.size += 1
         points = points_of(card)
-        total = self.total + points
-        high_aces = self.soft + (points == ACE_POINTS)
-        while total > 21 and high_aces:
-            total -= 10
-            high_aces -= 1
-        self.total = total
-        self.soft = high_aces > 0
-
-    @property
-    def pair(self) -> int:
-        """The points of each card, if there are two of equal points; otherwise 0."""
-        points = points_of(self.first)
-        return points if self.size == 2 and points == points_of(self.last) else 0
+        is_ace = points == ACE_POINTS
+        self.pair = points * ((self.size == 2) & (points == self.total))
+        self.hard_total += points - 10 * is_ace
+        self.has_ace |= is_ace
+        self.soft = self.has_ace & (self.hard_total <= 11)
+        self.total = self.hard_total + 10 * self.soft

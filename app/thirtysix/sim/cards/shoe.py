@@ -25,9 +25,10 @@ class Shoe:
 
     def shuffle(self, stream: Stream) -> None:
         """One draw decides the whole shoe, so strategies meet the same shoes however they play."""
-        self.order.state = stream.bits()
+        self.order.go_to(stream.bits())
         cards, new_decks = self.cards, self.new_decks
-        for place in range(len(cards)):
+        # They are equally long. Shown both lengths, the compiler can copy many cards at a time.
+        for place in range(min(len(cards), len(new_decks))):
             cards[place] = new_decks[place]
         self.left = len(cards)
         self.ran_out = False

@@ -30,10 +30,14 @@ class Struct(Reference):
 
 
 class Row(Reference, types.IterableType):  # type: ignore[misc]
-    """A list or tuple: its length, then its items."""
+    """A list or tuple: its length, then its items.
 
-    def __init__(self, item: Any, writable: bool) -> None:
-        super().__init__(f"{'list' if writable else 'tuple'}[{item}]")
+    Only a strategy's rows can be indexed `from_end`. In a game's, a negative index is a fault.
+    """
+
+    def __init__(self, item: Any, writable: bool, from_end: bool) -> None:
+        super().__init__(f"{'list' if writable else 'tuple'}[{item}, {from_end}]")
+        self.from_end = from_end
         self.item = item
         self.writable = writable
 

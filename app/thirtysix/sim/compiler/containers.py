@@ -33,6 +33,11 @@ def _item_type(container: Any, index: Any) -> Any:
     return container.item if isinstance(container, Lookup) and index == WORD else None
 
 
+def _plain_row_cell(context: Any, builder: Any, row: Any, index: Any) -> Any:
+    fault_if(context, builder, builder.icmp_unsigned(">=", index, load_constant(builder, row)))
+    return cell_at(builder, row, builder.add(index, CELL(1)))
+
+
 def _row_cell(context: Any, builder: Any, row: Any, index: Any) -> Any:
     length = load_constant(builder, row)
     place = cgutils.alloca_once_value(builder, index)
@@ -44,7 +49,7 @@ def _row_cell(context: Any, builder: Any, row: Any, index: Any) -> Any:
     return cell_at(builder, row, builder.add(builder.load(place), CELL(1)))
 
 
-def _lookup_cell(context: Any, builder: Any, lookup: Any, code: Any) -> Any:
+def _lookup_cell(context: Any, builder: Any, lookup: Any, code: Any, /) -> Any:
     mask = load_constant(builder, lookup)
     before = builder.block
     probe, miss, found = (builder.append_basic_block(n) for n in ("probe", "miss", "found"))
@@ -68,7 +73,9 @@ def _lookup_cell(context: Any, builder: Any, lookup: Any, code: Any) -> Any:
 
 
 def _item_cell(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    find = _row_cell if isinstance(signature.args[0], Row) else _lookup_cell
+    container, find = signature.args[0], _lookup_cell
+    if isinstance(container, Row):
+        find = _row_cell if container.from_end else _plain_row_cell
     return find(context, builder, *args[:2])
 
 

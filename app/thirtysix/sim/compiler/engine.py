@@ -24,9 +24,9 @@ from thirtysix.sim.visits import ROW, Visits
 
 
 class CompiledPlayer:
-    def __init__(self, address: int, image: list[int], has_hook: list[bool]) -> None:
+    def __init__(self, image: list[int], has_hook: list[bool]) -> None:
         self.has_hook = has_hook
-        self.address = address
+        self.address = 0  # of the strategy's hooks, which are compiled for the game's image
         self.image = list(image)
         self.fresh = list(image)
 
@@ -64,15 +64,16 @@ class Program:
         dealer = game.new_dealer()
         mind = Image(strategy.instance, guarded=True, stand_ins=dict.fromkeys(HOOKS, do_nothing))
         dealer.learn(sorted(mind.freezer.words))
-        table = Image(dealer.table, guarded=False).kind
-        hooks = entry_point(cast(Any, _call_hook), types.none(mind.kind, types.int64, table))
-        address = hooks.library.get_pointer_to_function(hooks.fndesc.llvm_func_name)
         self._dealer = dealer
         has_hook = [hasattr(strategy.instance, hook) for hook in HOOKS]
-        self._player = CompiledPlayer(address, mind.cells, has_hook)
+        self._player = CompiledPlayer(mind.cells, has_hook)
         self._images: dict[Plan, tuple[Visits, Image]] = {}
-        counts = [types.int64] * 3
-        signature = types.int64(self._image(plan)[1].kind, *counts)
+        image = self._image(plan)[1]
+        table = image.kind_of(dealer.table)
+        hooks = entry_point(cast(Any, _call_hook), types.none(mind.kind, types.int64, table))
+        address = hooks.library.get_pointer_to_function(hooks.fndesc.llvm_func_name)
+        self._player.address = image.cells[image.cell_of(self._player, "address")] = address
+        signature = types.int64(image.kind, *[types.int64] * 3)
         self._advance = entry_point(cast(Any, Visits.advance), signature).entry_point
 
     def engine(self, plan: Plan) -> "CompiledEngine":

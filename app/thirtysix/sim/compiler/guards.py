@@ -70,8 +70,9 @@ class GuardedLowering(_lowering.Lower):  # type: ignore[misc]
         if op in _POWERS and not is_int:
             return self._float_power(expr, kind)
         if is_int and op in _PRODUCTS:
-            product = self.builder.fmul(self._as_float(expr.lhs), self._as_float(expr.rhs))
-            self._check_size(product, 2 * LARGEST_INT)
+            factors = (self._cast(factor, types.int64) for factor in (expr.lhs, expr.rhs))
+            product = self.builder.smul_with_overflow(*factors)
+            fault_if(self.context, self.builder, self.builder.extract_value(product, 1))
         elif is_int and op in _POWERS:
             self._check_range(self._cast(expr.rhs, types.int64), 0, LARGEST_INT)
             self._check_size(self._float_power(expr, types.float64), 2 * LARGEST_INT)

@@ -17,6 +17,7 @@ from thirtysix.sim.compiler.structs import SHAPES, Shape
 from thirtysix.sim.compiler.words import NO_WORD, WORD, Word
 
 _NUMBERS = {bool: types.boolean, int: types.int64, float: types.float64}
+_HEAD = 512  # cells
 
 
 class Packed(NamedTuple):
@@ -27,6 +28,9 @@ class Packed(NamedTuple):
 class Image:
     """The first cell refers to the root object. A guarded image is for a user's strategy.
 
+    A game's objects come first, in a head of fixed size, unless they are in a list or a dict. So
+    the distances between them depend on no rule or plan, and are compiled in.
+
     `stand_ins` are methods for the root's class to have, where it has none by those names.
     """
 
@@ -35,7 +39,9 @@ class Image:
     ) -> None:
         self._stand_ins = {type(root): stand_ins or {}}
         self.freezer = Freezer(guarded)
-        self.cells = [0]
+        self.cells = [0] * (1 if guarded else _HEAD)
+        self._head_used = 1
+        self._is_in_head = not guarded
         self._largest_int = LARGEST_INT if guarded else 2**63
         self._packed: dict[int, Packed | None] = {}
         self._members: Callable[[type], tuple[Shape, str]] = cache(self._read_members)
@@ -44,6 +50,9 @@ class Image:
     def start_of(self, part: object) -> int:
         """The first cell of an object that was packed. For a list, that holds its length."""
         return self._pack(part).cell
+
+    def kind_of(self, part: object) -> Any:
+        return self._pack(part).kind
 
     def cell_of(self, part: object, field: str) -> int:
         kind, start = self._pack(part)
@@ -72,9 +81,14 @@ class Image:
 
     def _pack_reference(self, value: Any) -> Packed:
         if type(value) in (list, tuple):
+            if {*map(type, value)} == {int} and max(map(abs, value)) < self._largest_int:
+                # Most of a game is lists of prices, which need no work for each item.
+                start = len(self.cells)
+                self.cells += [len(value), *value]
+                return Packed(self._row(types.int64, value), start)
             kind, items = self._pack_alike(list(value))
             length = Packed(types.int64, len(items))
-            return self._append(Row(kind, writable=type(value) is list), [length, *items])
+            return self._append(self._row(kind, value), [length, *items])
         # The engine's dicts have classes of their own only to explain a missing key.
         if type(value) is dict or (isinstance(value, dict) and not self.freezer.guarded):
             return self._pack_dict(value)
@@ -83,7 +97,17 @@ class Image:
             return self._pack_object(value)
         raise NotCompilable("is None" if value is None else f"is a {owner.__name__}")
 
+    def _row(self, item: Any, value: object) -> Row:
+        return Row(item, writable=type(value) is list, from_end=self.freezer.guarded)
+
     def _pack_alike(self, values: list[Any]) -> tuple[Any, list[Packed]]:
+        was_in_head, self._is_in_head = self._is_in_head, False
+        try:
+            return self._pack_items(values)
+        finally:
+            self._is_in_head = was_in_head
+
+    def _pack_items(self, values: list[Any]) -> tuple[Any, list[Packed]]:
         if not values:
             raise NotCompilable("starts empty, and compiled lists and dicts keep their size")
         if set(map(type, values)) == {int, float}:
@@ -121,10 +145,18 @@ class Image:
             except NotCompilable as refusal:
                 left_out[name] = f"the field {name} {refusal}"
         kinds = {name: packed.kind for name, packed in fields.items()}
-        mark = fingerprint([(name, kind.name) for name, kind in kinds.items()], members_mark)
+        in_head = self._is_in_head and self._head_used + len(fields) <= _HEAD
+        start = self._head_used if in_head else len(self.cells)
+        self._head_used += len(fields) * in_head
+        distances = {
+            name: cell - start
+            for name, (held, cell) in fields.items()
+            if in_head and type(held) is Struct and cell < _HEAD
+        }
+        mark = fingerprint([(n, kind.name) for n, kind in kinds.items()], distances, members_mark)
         kind = Struct(f"Struct_{mark}")
-        SHAPES[kind] = Shape(kinds, members.methods, members.properties, left_out)
-        return self._append(kind, list(fields.values()))
+        SHAPES[kind] = Shape(kinds, members.methods, members.properties, left_out, distances)
+        return self._write(kind, list(fields.values()), start)
 
     def _read_members(self, owner: type) -> tuple[Shape, str]:
         """The class's methods and properties, and their fingerprint."""
@@ -146,8 +178,10 @@ class Image:
         return shape, fingerprint(marks)
 
     def _append(self, kind: Any, contents: list[Packed]) -> Packed:
-        start = len(self.cells)
-        self.cells += [
+        return self._write(kind, contents, len(self.cells))
+
+    def _write(self, kind: Any, contents: list[Packed], start: int) -> Packed:
+        self.cells[start : start + len(contents)] = [
             cell - place if type(held) in (Struct, Row, Lookup) else cell
             for place, (held, cell) in enumerate(contents, start)
         ]

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
+from thirtysix.sim.bits import bit_count, lowest_bit
 from thirtysix.sim.compiler.backend import cgutils, extending, fault_if, templates, types
 from thirtysix.sim.compiler.cells import cell_at, load
-from thirtysix.sim.events import check_number, note, refuse, refuse_stake
+from thirtysix.sim.events import check_number, note, refuse, refuse_stake, when_heard
 from thirtysix.sim.stream import wrap
 
 
@@ -43,9 +44,14 @@ def _define(function: Callable[..., object], returns: Any, lower: Callable[..., 
 
 PRIMITIVES = (
     _define(note, types.none, lambda *_: None),
+    _define(when_heard, types.boolean, lambda *_: cgutils.false_bit),
     _define(check_number, types.none, lambda *_: None),
     _define(refuse, types.none, _stop),
     _define(refuse_stake, types.none, _stop),
     _define(wrap, types.int64, lambda context, builder, signature, args: args[0]),
+    _define(
+        lowest_bit, types.int64, lambda _, builder, __, args: builder.cttz(*args, cgutils.false_bit)
+    ),
+    _define(bit_count, types.int64, lambda _, builder, __, args: builder.ctpop(*args)),
     _define(call_strategy, types.none, _call_strategy),
 )

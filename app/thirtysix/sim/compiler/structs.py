@@ -16,6 +16,8 @@ class Shape:
     properties: dict[str, Any] = field(default_factory=dict)
     # A field or method that cannot be compiled matters only if compiled code uses it.
     left_out: dict[str, str] = field(default_factory=dict)
+    # How many cells away the object in a field starts, where that is the same in every image.
+    distances: dict[str, int] = field(default_factory=dict)
 
     def cell(self, builder: Any, struct: Any, name: str) -> Any:
         return cell_at(builder, struct, list(self.fields).index(name))
@@ -69,6 +71,8 @@ class _Attributes(templates.AttributeTemplate):  # type: ignore[misc]
 
 def _get_attribute(context: Any, builder: Any, struct: Struct, value: Any, name: str) -> Any:
     shape = SHAPES[struct]
+    if name in shape.distances:
+        return cell_at(builder, value, shape.distances[name])
     if name in shape.fields:
         return load(builder, shape.cell(builder, value, name), shape.fields[name], f".{name}")
     getter = types.Dispatcher(shape.properties[name])

@@ -38,7 +38,7 @@ class BlackjackDealer(Dealer):
         self._deal()
         hand = layout.hand
         # The dealer peeks, so a natural on either side ends the round before any move.
-        if layout.bet and (hand.total == 21 or self.own.total == 21):
+        if layout.bet and max(hand.total, self.own.total) == 21:
             self._show_hole_card()
             self._pay_naturals(hand)
             return
@@ -80,7 +80,11 @@ class BlackjackDealer(Dealer):
         turn = 0
         while turn < layout.hand_count:
             layout.turn = turn
+            if turn:
+                layout.hand.clear()
+                layout.hand.add(layout.first_cards[turn])
             self._play_hand(player, layout.hand)
+            layout.totals[turn] = layout.hand.total
             if layout.hand.total > 21:
                 note(self.seat, "bust")
             else:
@@ -118,8 +122,7 @@ class BlackjackDealer(Dealer):
         layout.split_aces = points_of(first) == ACE_POINTS
         hand.clear()
         hand.add(first)
-        layout.hands[layout.hand_count].clear()
-        layout.hands[layout.hand_count].add(second)
+        layout.first_cards[layout.hand_count] = second
         layout.stakes[layout.hand_count] = layout.bet
         layout.hand_count += 1
 
@@ -129,7 +132,7 @@ class BlackjackDealer(Dealer):
 
     def _play_own_hand(self) -> None:
         own = self.own
-        while own.total < 17 or (own.total == 17 and own.soft and self.layout.hits_soft_17):
+        while own.total < 17 + (own.soft & self.layout.hits_soft_17):
             own.add(self.shoe.draw())
             self.layout.show(own.last)
             note(self.seat, "dealer draws {:card} for {}", own.last, own.total)
@@ -148,8 +151,8 @@ class BlackjackDealer(Dealer):
 
     def _pay_hands(self) -> None:
         layout = self.layout
-        to_beat = self.own.total if self.own.total <= 21 else 0
+        to_beat = self.own.total * (self.own.total <= 21)
         for turn in range(layout.hand_count):
-            total, stake = layout.hands[turn].total, layout.stakes[turn]
-            stakes_back = 0 if total > 21 else (total >= to_beat) + (total > to_beat)
+            total, stake = layout.totals[turn], layout.stakes[turn]
+            stakes_back = (total <= 21) * ((total >= to_beat) + (total > to_beat))
             self.seat.settle("the hand", stake, stake * stakes_back, 0 if turn else layout.bet)

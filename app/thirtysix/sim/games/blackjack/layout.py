@@ -24,10 +24,13 @@ class Layout:
         self.allowed = allowed
         self.decks = decks
         self.hits_soft_17 = hits_soft_17
-        self.hands = [BlackjackHand() for _ in range(MOST_HANDS)]
+        self.hand = BlackjackHand()  # the one that is being played
+        # Of each hand: the card that a split left it with, and its total once it is played.
+        self.first_cards = [0] * MOST_HANDS
+        self.totals = [0] * MOST_HANDS
         self.stakes = [0] * MOST_HANDS
         self.hand_count = 0
-        self.turn = 0  # the hand that is being played
+        self.turn = 0
         self.bet = 0
         self.dealer_card = 0
         self.split_aces = False
@@ -36,7 +39,7 @@ class Layout:
         self.unseen = 0
 
     def clear(self) -> None:
-        self.hands[0].clear()
+        self.hand.clear()
         self.hand_count = 1
         self.turn = 0
         self.bet = 0
@@ -52,10 +55,6 @@ class Layout:
     def show(self, card: int) -> None:
         self.seen[points_of(card)] += 1
         self.unseen -= 1
-
-    @property
-    def hand(self) -> BlackjackHand:
-        return self.hands[self.turn]
 
     @property
     def can_split(self) -> bool:

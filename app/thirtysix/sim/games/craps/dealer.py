@@ -1,10 +1,11 @@
 """Rolling the dice and paying the bets."""
 
+from thirtysix.sim.bits import WORD_BITS, lowest_bit
 from thirtysix.sim.dealer import Dealer
-from thirtysix.sim.events import note
+from thirtysix.sim.events import note, when_heard
 from thirtysix.sim.games.craps.bets import POINTS
 from thirtysix.sim.games.craps.layout import OFF, Layout
-from thirtysix.sim.games.craps.spots import NOWHERE, NUMBERS, PRICED_STAKE, ROLLS, Spot
+from thirtysix.sim.games.craps.spots import NOWHERE, NUMBERS, PRICED_STAKE, ROLLS, Spot, SpotSet
 from thirtysix.sim.games.craps.table import CrapsTable
 from thirtysix.sim.player import IN_ROUND, START_ROUND, Player
 from thirtysix.sim.seat import Seat
@@ -15,6 +16,10 @@ class Stickman(Dealer):
         super().__init__(seat, CrapsTable(seat, layout))
         self.layout = layout
         self.totals = [sum(dice) for dice in ROLLS]
+        self.decided_by = [
+            SpotSet(spot for spot in layout.spots if spot.decided_by >> roll & 1)
+            for roll in range(len(ROLLS))
+        ]
         self.is_point = [total in POINTS for total in range(NUMBERS)]
         self.playing_out = False
 
@@ -41,41 +46,45 @@ class Stickman(Dealer):
         total = layout.total = self.totals[roll]
         self.seat.rolls += 1
         note(self.seat, "roll {} ({}-{})", total, roll // 6 + 1, roll % 6 + 1)
-        standing = 0
-        for index in range(layout.count):
-            spot = layout.spots[layout.in_play[index]]
-            if spot.decided_by >> roll & 1 and spot.stake:
-                self._decide(spot, spot.pays[roll])
-            spot.in_play = spot.stake > 0
-            layout.in_play[standing] = spot.place
-            standing += spot.in_play
-        layout.count = standing
+        if not when_heard(self.seat, self._decide_oldest_first, roll):
+            # Most rolls decide little, so it is quicker to find those bets than to visit them all.
+            decided = self.decided_by[roll]
+            self._decide_all(decided.low & layout.occupied.low, 0)
+            self._decide_all(decided.high & layout.occupied.high, WORD_BITS)
         self.seat.mark()
-        if self.is_point[total]:
-            self._move_to_number(total)
+        for box in layout.boxes:
+            if box.stake:  # every roll but a number decides it
+                note(self.seat, "move {:money} on {} to {}", box.stake, box.name, total)
+                layout.add(layout.spots[box.travels_to[total]], box.stake)
+                layout.empty(box)
         self._move_puck(total)
 
-    def _decide(self, spot: Spot, price: int) -> None:
+    def _decide_all(self, bits: int, first_place: int) -> None:
+        while bits:
+            self._decide(self.layout.spots[first_place + lowest_bit(bits)])
+            bits &= bits - 1
+
+    def _decide_oldest_first(self, roll: int) -> None:
+        for spot in tuple(self.layout.oldest_first):
+            if spot.stake and spot.decided_by >> roll & 1:
+                self._decide(spot)
+            if not spot.stake:
+                self.layout.oldest_first.remove(spot)
+
+    def _decide(self, spot: Spot) -> None:
         is_odds = spot.backs != NOWHERE
         if spot.off_on_come_out and self.layout.point == OFF:
             if is_odds:  # the bet that they back is decided, so they cannot stay
                 self.layout.give_back(spot)
             return
-        stake = spot.stake
+        stake, price = spot.stake, spot.pays[self.layout.roll]
         self.seat.settle(spot.name, stake, stake * price // PRICED_STAKE, 0 if is_odds else stake)
         if spot.fee:
             self.seat.settle(spot.fee_name, spot.fee_on(stake), 0, 0)
         if price and spot.stays_up and not self.playing_out:
             self.seat.cash -= stake
         else:
-            spot.stake = 0
-
-    def _move_to_number(self, total: int) -> None:
-        for box in self.layout.boxes:
-            if box.stake:
-                note(self.seat, "move {:money} on {} to {}", box.stake, box.name, total)
-                self.layout.add(self.layout.spots[box.travels_to[total]], box.stake)
-                box.stake = 0
+            self.layout.empty(spot)
 
     def _move_puck(self, total: int) -> None:
         layout = self.layout

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from thirtysix.sim.events import refuse, refuse_stake
+from thirtysix.sim.bits import bit_count
+from thirtysix.sim.events import refuse, refuse_stake, when_heard
 from thirtysix.sim.games.craps.bets import POINTS, CrapsBet
-from thirtysix.sim.games.craps.spots import NOWHERE, PRICED_STAKE, Kind, Kinds, Spot
+from thirtysix.sim.games.craps.spots import NOWHERE, PRICED_STAKE, Kind, Kinds, Spot, SpotSet
 from thirtysix.sim.seat import Seat
 
 OFF = 0
@@ -18,8 +19,8 @@ class Layout:
         self.spots = [Spot(bet, places) for bet in bets]
         self.boxes = [spot for spot in self.spots if spot.is_box]
         self.kinds = Kinds({name: Kind(name, self.spots, places) for name in names})
-        self.in_play = [0] * len(bets)  # the first `count` are the spots that may hold money
-        self.count = 0
+        self.occupied = SpotSet()
+        self.oldest_first: list[Spot] = []  # kept only for a listener, who hears them in this order
         self.clear()
 
     def clear(self) -> None:
@@ -40,11 +41,8 @@ class Layout:
         return kind.spots[number]
 
     def count_on_numbers(self, name: str) -> int:
-        spots = self.kinds[name].spots
-        count = 0
-        for number in range(POINTS[0], len(spots)):
-            count += spots[number].number == number and spots[number].stake > 0
-        return count
+        wanted, occupied = self.kinds[name].on_numbers, self.occupied
+        return bit_count(wanted.low & occupied.low) + bit_count(wanted.high & occupied.high)
 
     def place(self, name: str, number: int, stake: int) -> None:
         spot = self.find(name, number)
@@ -62,10 +60,16 @@ class Layout:
 
     def add(self, spot: Spot, stake: int) -> None:
         spot.stake += stake
-        if not spot.in_play:
-            spot.in_play = True
-            self.in_play[self.count] = spot.place
-            self.count += 1
+        self.occupied.add(spot)
+        when_heard(self.seat, self._queue, spot)
+
+    def empty(self, spot: Spot) -> None:
+        spot.stake = 0
+        self.occupied.remove(spot)
+
+    def _queue(self, spot: Spot) -> None:
+        if spot not in self.oldest_first:
+            self.oldest_first.append(spot)
 
     def commission(self, spot: Spot, stake: int) -> int:
         """What is due up front for adding `stake`."""
@@ -93,7 +97,7 @@ class Layout:
             self.seat.take_back(spot.name, spot.stake)
             if spot.fee:
                 self.seat.take_back(spot.fee_name, spot.fee_on(spot.stake))
-            spot.stake = 0
+            self.empty(spot)
 
     def _check_moment(self, name: str, spot: Spot, stake: int) -> None:
         on_the_line = self.kinds[name].on_the_line

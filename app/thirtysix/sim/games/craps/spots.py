@@ -1,9 +1,10 @@
 """The rule book's bets, turned into places for chips and tables of prices."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from typing import NoReturn
 
+from thirtysix.sim.bits import WORD_BITS
 from thirtysix.sim.errors import choose_from
 from thirtysix.sim.events import refuse
 from thirtysix.sim.games.craps.bets import CrapsBet
@@ -24,7 +25,6 @@ class Spot:
         prices = [_price(bet, *dice) for dice in ROLLS]
         self.name = f"{bet.name} {bet.number}" if bet.number else bet.name
         self.fee_name = f"the commission for {self.name}"
-        self.number = bet.number
         self.place = places.get((bet.name, bet.number), NOWHERE)
         self.pays = [price or 0 for price in prices]
         self.decided_by = sum(1 << roll for roll, price in enumerate(prices) if price is not None)
@@ -40,11 +40,31 @@ class Spot:
         self.most_odds = int(bet.most_odds * PRICED_STAKE)
         self.fee = int(bet.fee * PRICED_STAKE)
         self.stake = 0
-        self.in_play = False
+        # Its bit in a set of spots.
+        self.high, self.low = divmod(
+            1 << self.place if self.place != NOWHERE else 0, 1 << WORD_BITS
+        )
 
     def fee_on(self, stake: int) -> int:
         """A fraction of a hundredth goes to the house, as it does from a payout."""
         return (stake * self.fee + PRICED_STAKE - 1) // PRICED_STAKE
+
+
+class SpotSet:
+    """A bit for each spot, by its place. They are too many for one machine integer."""
+
+    def __init__(self, spots: Iterable[Spot] = ()) -> None:
+        self.low = self.high = 0
+        for spot in spots:
+            self.add(spot)
+
+    def add(self, spot: Spot) -> None:
+        self.low |= spot.low
+        self.high |= spot.high
+
+    def remove(self, spot: Spot) -> None:
+        self.low &= ~spot.low
+        self.high &= ~spot.high
 
 
 def _price(bet: CrapsBet, first: int, second: int) -> int | None:
@@ -54,7 +74,8 @@ def _price(bet: CrapsBet, first: int, second: int) -> int | None:
         return 0 if total in bet.loses else None
     if bet.needs_dice and bet.needs_dice not in ((first, second), (second, first)):
         return 0
-    return int((1 + bet.wins[total]) * PRICED_STAKE)
+    odds = bet.wins[total]
+    return PRICED_STAKE + odds.numerator * PRICED_STAKE // odds.denominator
 
 
 class Kind:
@@ -68,6 +89,7 @@ class Kind:
             self.numbers = "two dice as digits, such as 23 or 44"
             found |= {number % 10 * 10 + number // 10: spot for number, spot in found.items()}
         self.spots = [found.get(n, blank) for n in range(max(NUMBERS, max(found) + 1))]
+        self.on_numbers = SpotSet(spot for number, spot in found.items() if number)
         self.on_the_line = "pass" in name
 
 
