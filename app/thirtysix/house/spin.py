@@ -46,6 +46,10 @@ def accept(player: Player, signer: EntrySigner, table_set: TableSet, wager: Wage
     check_rules(wager.rules, rules)
     bets = table.read_bets(wager.bets)
     held = player.release(wager.table, None)
+    # A stake that went to prison before this became a beacon table can still be decided.
+    if table.beacon and (bets or not held):
+        detail = f"table {wager.table} draws from a beacon, so it takes only slips in its rounds"
+        raise Refusal(Code.ROUNDS_ONLY, detail)
     if not bets and not held:
         detail = "a spin needs a bet, unless it is to decide stakes held at this table"
         raise InvalidRequest([Fault("/bets", "too_short", detail)])

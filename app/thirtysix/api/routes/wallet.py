@@ -1,5 +1,108 @@
 """Launching the felt from an operator's site, and the calls to their wallet."""
 
+from typing import Annotated
+from urllib.parse import urlencode
+
+from fastapi import Path, Query, Request, Response
+
+from thirtysix.api.auth import Access, open_to
+from thirtysix.api.context import Ctx, Engine, caller_of, json
 from thirtysix.api.guarded_route import router
+from thirtysix.api.paging import TextPaged
+from thirtysix.api.period import During
+from thirtysix.api.requests.wallet import LaunchRequest, ReviewRequest
+from thirtysix.api.spreadsheets import ALSO_CSV, Format, csv_response
+from thirtysix.engine.wallet import launches, queries, review
+from thirtysix.house.entries import rfc3339
+from thirtysix.house.player import PLAYER_ID
+from thirtysix.replies.base import Page
+from thirtysix.replies.wallet import Launch, WalletCall
+from thirtysix.rules.refusals import Code
 
 routes = router("wallet")
+
+
+@routes.post(
+    "/v1/launches",
+    status_code=201,
+    response_model=Launch,
+    openapi_extra=open_to(Access.BACKEND, Code.NOT_FOUND, Code.CURRENCY_MISMATCH, Code.WALLET_MODE),
+)
+async def launch(request: Request, form: LaunchRequest, context: Ctx) -> Response:
+    """A URL that opens the felt signed in as this customer, whose player is made on first use."""
+    player, table = await launches.launch(
+        context.service,
+        caller_of(request),
+        form.customer,
+        form.currency,
+        form.table,
+        form.session_id,
+    )
+    issued, config = context.tokens.issue(player, form.expires_in), context.config
+    base = config.public_url or f"{request.url.scheme}://{request.url.netloc}{config.root_path}"
+    given = {"table": table, "lang": form.lang, "lobby": form.lobby_url}
+    # In the fragment, which a browser sends to no server and puts in no Referer.
+    fragment = urlencode(
+        {"player": player.id, "token": issued["token"]} | {k: v for k, v in given.items() if v}
+    )
+    mode = "seamless" if player.seamless else "transfer"
+    url = f"{base.rstrip('/')}/#{fragment}"
+    return json({"player": player.id, "wallet": mode, **issued, "url": url}, 201)
+
+
+@routes.get(
+    "/v1/wallet/calls",
+    response_model=Page[WalletCall],
+    responses=ALSO_CSV,
+    openapi_extra=open_to(Access.VIEWER),
+)
+async def list_wallet_calls(
+    engine: Engine,
+    paging: TextPaged,
+    period: During,
+    state: queries.State | None = None,
+    player: Annotated[str | None, Query(pattern=PLAYER_ID)] = None,
+    format: Format = "json",
+) -> Response:
+    """Calls to the wallet, newest wager first. `from` and `to` go by the time of the wager.
+
+    As CSV, all of them come in one reply.
+    """
+    wanted = queries.Filter(state, player, *period)
+    if format == "csv":
+        steps = queries.export(engine.store, wanted, paging.beyond)
+        rows = ([list(_shown(call).values()) for call in calls] async for calls in steps)
+        return csv_response("wallet-calls", list(WalletCall.model_fields), rows)
+    calls = await queries.page(engine.store, wanted, paging.beyond, paging.fetch)
+    return paging.page(calls, lambda call: call.id, _shown)
+
+
+@routes.post(
+    "/v1/wallet/calls/{id}/review",
+    response_model=WalletCall,
+    openapi_extra=open_to(Access.ADMIN, Code.NOT_FOUND),
+)
+async def review_wallet_call(
+    request: Request, id: Annotated[str, Path()], form: ReviewRequest, engine: Engine
+) -> Response:
+    """Settle a call that a restore left under review, going by the wallet's statement."""
+    call = await review.settle(engine.store, caller_of(request), id, form.decision, form.reason)
+    engine.wallet.courier.hurry()
+    return json(_shown(call))
+
+
+def _shown(call: queries.Call) -> dict[str, object]:
+    return {
+        "id": call.id,
+        "round_id": call.round_id,
+        "player": call.player,
+        "kind": call.kind,
+        "amount": call.amount,
+        "currency": call.currency,
+        "attempts": call.attempts,
+        "state": call.state,
+        "table": call.table_id,
+        "decimals": call.decimals,
+        "created_at": rfc3339(call.created_at),
+        "error": call.error,
+    }

@@ -1,0 +1,96 @@
+"""`thirtysix reconcile` and `thirtysix check-wallet`."""
+
+import json
+from dataclasses import asdict
+from datetime import datetime, tzinfo
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+from thirtysix.cli.failure import fail
+from thirtysix.cli.options import Data, DatabaseUrl, Json
+
+_MOST_SHOWN = 200
+
+
+def reconcile(
+    file: Annotated[Path, Argument(help="CSV with the columns id, kind, amount and currency.")],
+    start: Annotated[
+        str | None, Option("--from", metavar="TIME", help="When the statement starts.")
+    ] = None,
+    end: Annotated[
+        str | None, Option("--to", metavar="TIME", help="When it ends. Not included.")
+    ] = None,
+    minor_units: Annotated[
+        bool, Option("--minor-units", help="Its amounts are like 150, not 1.50.")
+    ] = False,
+    decimal_mark: Annotated[
+        Literal[".", ","] | None, Option(help="Needed only where its amounts leave it open.")
+    ] = None,
+    data: Data = None,
+    database: DatabaseUrl = None,
+    as_json: Json = False,
+) -> None:
+    """Hold our calls to the wallet against its statement. It works while serving."""
+    from thirtysix.ops.reconcile import run_reconcile
+    from thirtysix.ops.settings import store_settings
+    from thirtysix.ops.statement import read_statement
+
+    settings = store_settings(data, database)
+    since, until = (_moment(*flag, settings.timezone) for flag in [("from", start), ("to", end)])
+    if since is not None and until is not None and since > until:
+        fail("--to may not be before --from")
+    lines = read_statement(file, decimal_mark)
+    found = run_reconcile(settings.location, lines, since, until, minor_units)
+    if as_json:
+        shown = asdict(found) | {"differences": [each._asdict() for each in found.differences]}
+        typer.echo(json.dumps(shown, indent=2))
+    else:
+        for id, problem, detail in found.differences[:_MOST_SHOWN]:
+            typer.echo(f"{problem:<9}{ascii(id[:64])[1:-1]}: {detail}")
+        if (more := len(found.differences) - _MOST_SHOWN) > 0:
+            typer.echo(f"... and {more} more, which --json lists.")
+        counts = f"Lines: {found.lines}. Matched: {found.matched}."
+        typer.echo(f"{counts} Differences: {len(found.differences)}.")
+    if found.differences:
+        raise typer.Exit(1)
+
+
+def _moment(flag: str, text: str | None, zone: tzinfo) -> int | None:
+    from thirtysix.house.entries import epoch_ms
+
+    if text is None:
+        return None
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        fail(f"--{flag} should be like 2030-01-31 or 2030-01-31T06:00:00Z")
+    return epoch_ms(moment if moment.tzinfo else moment.replace(tzinfo=zone))
+
+
+def check_wallet(
+    customer: Annotated[str, Argument(help="A test account in the wallet, which nobody is using.")],
+    currency: str,
+    table: Annotated[str, Option(help="Sent as game_id.")] = "european",
+    decimals: Annotated[
+        int | None, Option(min=0, max=18, help="The currency's, if not the usual ones.")
+    ] = None,
+    session_id: Annotated[str | None, Option(help="For a wallet that needs a session.")] = None,
+) -> None:
+    """Try the wallet at THIRTYSIX_WALLET_URL for each behaviour that seamless play relies on."""
+    from babel.numbers import get_currency_precision
+
+    from thirtysix.engine.wallet.wire import Account
+    from thirtysix.ops.check_wallet import run_check
+    from thirtysix.ops.settings import read_settings
+
+    currency = currency.upper()
+    decimals = get_currency_precision(currency) if decimals is None else decimals
+    account = Account(customer, currency, decimals, table, session_id)
+    findings = run_check(read_settings().options, account)
+    for rule, broken in findings:
+        typer.echo(f"BROKEN  {rule}: {broken}." if broken else f"ok      {rule}.")
+    if any(broken for _, broken in findings):
+        raise typer.Exit(1)
