@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import cast
 
+import httptools
 import orjson
 import uvloop
 
@@ -23,6 +24,7 @@ class Run:
     seconds: float = 0
     latencies: list[float] = field(default_factory=list)
     bodies: list[bytes] = field(default_factory=list)
+    statuses: set[int] = field(default_factory=set)
 
     @property
     def rate(self) -> float:
@@ -81,17 +83,34 @@ class _Connection(asyncio.Protocol):
             self.done.set_exception(ConnectionError("the server hung up"))
 
 
+class _Drain(_Connection):
+    """Takes any status, and replies that are large or chunked, without keeping them."""
+
+    def __init__(self, take: Callable[[], bytes | None], run: Run, keep_bodies: bool) -> None:
+        super().__init__(take, run, keep_bodies)
+        self._parser = httptools.HttpResponseParser(self)
+
+    def data_received(self, data: bytes) -> None:
+        self._parser.feed_data(data)
+
+    def on_message_complete(self) -> None:
+        self._run.latencies.append(time.perf_counter() - self._sent_at)
+        self._run.statuses.add(self._parser.get_status_code())
+        self.send()
+
+
 async def load(
     port: int,
     requests: Iterator[bytes],
     going: Callable[[], bool],
     connections: int = 64,
     keep_bodies: bool = False,
+    any_status: bool = False,
 ) -> Run:
-    run = Run()
+    run, kind = Run(), _Drain if any_status else _Connection
 
     def connection() -> _Connection:
-        return _Connection(lambda: next(requests, None) if going() else None, run, keep_bodies)
+        return kind(lambda: next(requests, None) if going() else None, run, keep_bodies)
 
     loop = asyncio.get_running_loop()
     pairs = [
