@@ -100,6 +100,7 @@ def invalid(errors: Sequence[Mapping[str, Any]], within: str | None = None) -> I
     refusal = InvalidRequest([_fault(e, *prefix, *e["loc"]) for e in errors[:MAX_ERRORS]])
     if len(errors) > MAX_ERRORS:
         refusal.facts["more"] = len(errors) - MAX_ERRORS
+        refusal.detail = f"{refusal.detail.rpartition(' (')[0]} ({len(errors) - 1} more)"
     return refusal
 
 
