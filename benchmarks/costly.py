@@ -15,7 +15,7 @@ _LINES = [
     for n in range(10_000)
 ]
 _NEIGHBOURS = [{"key": f"nb9:{n % 37}", "stake": 190} for n in range(500)]
-_UNKNOWN = [{name: 1 for name in "abcdefghijlmnop"}] * 500
+_UNKNOWN = [dict.fromkeys("abcdefghijlmnop", 1)] * 500
 _MISSPELT = [{"key": f"ann:voisin{chr(97 + n % 26)}", "stake": 90} for n in range(500)]
 
 

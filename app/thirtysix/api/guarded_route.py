@@ -8,12 +8,14 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Request, Response
 from fastapi.dependencies.models import Dependant
 from fastapi.routing import APIRoute
+from pydantic import TypeAdapter, ValidationError
 
 from thirtysix.api.allowances import FREE_WRITES
 from thirtysix.api.auth import ROLES, Access, authenticate, check_access
 from thirtysix.api.context import context_of
 from thirtysix.api.http.bodies import parse_json, read_body
 from thirtysix.api.http.visit import MAX_SMALL, Visit, lane_of
+from thirtysix.api.problems import MAX_ERRORS, invalid_body
 from thirtysix.api.query_string import read_query
 from thirtysix.engine.caller import Caller
 from thirtysix.rules.refusals import Code
@@ -41,7 +43,7 @@ class GuardedRoute(APIRoute):
         access = Access(extra["x-access"])
         query_names = self._query_names()
         is_costly = bool(query_names) or getattr(self.endpoint, "costly", False)
-        has_body = self.body_field is not None
+        form = TypeAdapter(self.body_field.field_info.annotation) if self.body_field else None
         refusals = {*extra["x-refusals"], *[Code.INVALID_REQUEST.value] * bool(query_names)}
         if "player" in ROLES.get(access, ()) or is_costly:
             refusals.add(Code.RATE_LIMITED.value)
@@ -53,13 +55,15 @@ class GuardedRoute(APIRoute):
             if access is Access.PROBE:
                 return await handler(request)
             caller = await _admit(request, access)
-            if has_body:
+            if form:
                 request.raw = await read_body(request.receive, _header(request, "content-length"))
             await _wait_for_turn(visit, request, caller, access, is_costly)
             if query_names and (query := request.scope["query_string"]):
                 request.scope["query_string"] = urlencode(read_query(query, query_names)).encode()
-            if request.raw:
+            if form and request.raw:
                 request.parsed = parse_json(request.raw, _header(request, "content-type"))
+                if len(request.raw) > MAX_SMALL:
+                    _refuse_if_riddled(form, request.parsed)
             if caller and caller.role == "player" and self.name in FREE_WRITES:
                 context = context_of(request)
                 history = context.service.history
@@ -89,6 +93,15 @@ def _query_names(dependant: Dependant) -> list[str]:
 
 def router(tag: str) -> APIRouter:
     return APIRouter(route_class=GuardedRoute, tags=[tag])
+
+
+def _refuse_if_riddled(form: TypeAdapter[Any], parsed: Any) -> None:
+    """FastAPI would spell out each of thousands of faults, several times over."""
+    try:
+        form.validate_python(parsed)
+    except ValidationError as error:
+        if error.error_count() > MAX_ERRORS:
+            raise invalid_body(error) from None
 
 
 def _header(request: Request, name: str) -> bytes:

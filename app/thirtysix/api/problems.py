@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import orjson
+from pydantic import ValidationError
 from starlette.responses import Response
 
 from thirtysix.rules.bets import MAX_MONEY
@@ -41,6 +42,7 @@ PROBLEMS: dict[Code, tuple[int, str]] = {
     Code.ROUNDS_ONLY: (409, "A beacon table has no private spins"),
     Code.SLIP_FINAL: (409, "A slip at a beacon table cannot be cancelled"),
     Code.BEACON_PENDING: (409, "The round is waiting for its beacon"),
+    Code.MONEY_REMAINS: (409, "The customer still has a balance, a stake or a wallet call open"),
     Code.TOO_LARGE: (413, "The body or the headers are over 64 KiB"),
     Code.INVALID_REQUEST: (422, "The request has the faults listed in errors"),
     Code.BELOW_MINIMUM: (422, "A stake is below the table's minimum"),
@@ -102,6 +104,11 @@ def invalid(errors: Sequence[Mapping[str, Any]], within: str | None = None) -> I
         refusal.facts["more"] = len(errors) - MAX_ERRORS
         refusal.detail = f"{refusal.detail.rpartition(' (')[0]} ({len(errors) - 1} more)"
     return refusal
+
+
+def invalid_body(error: ValidationError) -> InvalidRequest:
+    errors = error.errors(include_url=False, include_context=False, include_input=False)
+    return invalid(errors, within="body")
 
 
 def _fault(error: Mapping[str, Any], source: str, *path: str | int) -> Fault:

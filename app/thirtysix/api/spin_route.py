@@ -16,8 +16,8 @@ from thirtysix.api.auth import Access, authenticate, check_access
 from thirtysix.api.context import Context
 from thirtysix.api.http.bodies import content_hash, idempotency_key, parse_json, read_body
 from thirtysix.api.http.lanes import Lanes
-from thirtysix.api.http.visit import Visit, lane_of
-from thirtysix.api.problems import invalid, problem
+from thirtysix.api.http.visit import MAX_PLAIN, Visit, lane_of
+from thirtysix.api.problems import invalid, invalid_body, problem
 from thirtysix.api.requests.play import SpinRequest
 from thirtysix.engine.batch import Envelope, Reply
 from thirtysix.engine.caller import Caller
@@ -25,9 +25,8 @@ from thirtysix.house.spin import Wager
 from thirtysix.rules.refusals import Code, Refusal
 
 PATH, ACCESS = "/v1/players/{player}/spins", Access.OWN_PLAY
-# A plain spin, which takes no turn: its body, and the whole request with its headers.
+# A plain spin, which takes no turn: its body, at most.
 MAX_PLAIN_BODY = 1024
-_MAX_PLAIN = 4096
 # About what it takes to find and explain a fault, for each byte of the explanation.
 _SECONDS_A_BYTE = 0.25e-6
 
@@ -57,7 +56,7 @@ class SpinRoute:
             caller = await authenticate(context, headers.get(b"authorization", b""))
             body = await _body(context, caller, player, headers, receive)
             size = scope["state"]["connection"].received
-            if len(body) > MAX_PLAIN_BODY or size > _MAX_PLAIN:
+            if len(body) > MAX_PLAIN_BODY or size > MAX_PLAIN:
                 visit = Visit(self._lanes, scope, send)
                 return await visit.run(_in_turn(visit, context, caller, player, headers, body))
             self._lanes.begin_plain()
@@ -70,7 +69,7 @@ class SpinRoute:
             cheap = refusal.code is not Code.INVALID_REQUEST
         else:
             return await _answer(reply, send)
-        if cheap and scope["state"]["connection"].received <= _MAX_PLAIN:
+        if cheap and scope["state"]["connection"].received <= MAX_PLAIN:
             return await _refuse(response, send)
         visit = Visit(self._lanes, scope, send)
         lane = lane_of(caller, player) if caller else visit.address
@@ -165,5 +164,4 @@ def _form(parsed: Any) -> SpinRequest:
     try:
         return SpinRequest.model_validate(parsed)
     except ValidationError as error:
-        errors = error.errors(include_url=False, include_context=False, include_input=False)
-        raise invalid(errors, within="body") from None
+        raise invalid_body(error) from None

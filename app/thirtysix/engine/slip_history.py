@@ -11,6 +11,7 @@ from thirtysix.engine.open_store import OpenStore
 from thirtysix.engine.rounds.lifecycle import outcome_key
 from thirtysix.engine.rounds.seating import cancellation_key
 from thirtysix.house.player import Player
+from thirtysix.rules.refusals import Damaged
 from thirtysix.store import history, journal
 from thirtysix.store.journal import Stored
 
@@ -68,8 +69,11 @@ async def _open(store: OpenStore, player: str, beyond: int) -> AsyncGenerator[li
     """From the seats, so that it is as quick after a million slips as after ten."""
     session = store.database.background
     seats = await history.live_seats(session, player)
-    # An id starts with its entry's `seq`.
-    seqs = [int(slip["id"].partition("-")[0]) for seat in seats for slip in orjson.loads(seat)]
+    try:
+        # An id starts with its entry's `seq`.
+        seqs = [int(slip["id"].partition("-")[0]) for seat in seats for slip in orjson.loads(seat)]
+    except (ValueError, TypeError, LookupError, AttributeError):
+        raise Damaged("player", player) from None
     seqs = sorted((seq for seq in seqs if seq < beyond), reverse=True)
     for at in range(0, len(seqs), _STEP):
         yield sorted((await history.whole(session, player, seqs[at : at + _STEP])).values())[::-1]

@@ -1,9 +1,10 @@
 """Reading a key: syntax, kind, arity, range, duplicates and layout, in that order."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import count
 from typing import Annotated, Literal, TypeAlias
 
 from pydantic import GetPydanticSchema, TypeAdapter, ValidationError, ValidationInfo
@@ -23,12 +24,24 @@ _SHAPE = re.compile(r"([a-z0-9]+):(?:([a-z]+)|((?:00|0|[1-9][0-9]*)(?:-(?:00|0|[
 _WORD_KINDS = ("ev", "ann")
 _ALL_KINDS = {*KINDS, *(kind for wheel in WHEELS.values() for kind in announced(wheel))}
 _LONGEST_CACHED = 32
+# A guess takes as long as a whole spin, so only a request's first bad keys get one.
+MAX_GUESSES = 20
 
 
 class BadKey(ValueError):
-    def __init__(self, code: KeyCode, detail: str, suggestion: str | None = None) -> None:
-        super().__init__(f"{detail}; did you mean {suggestion}?" if suggestion else detail)
+    """Its text has the key that was meant, if `guess` finds one, and else ends with `hint`."""
+
+    def __init__(
+        self, code: KeyCode, detail: str, guess: Callable[[], str | None] = str, hint: str = ""
+    ) -> None:
+        super().__init__(detail + hint)
         self.code = code
+        self._detail = detail
+        self._guess = guess
+
+    def __str__(self) -> str:
+        meant = self._guess()
+        return f"{self._detail}; did you mean {meant}?" if meant else super().__str__()
 
 
 def parse_key(text: str, wheel: Wheel = EUROPEAN, strict: bool = False) -> Key:
@@ -49,7 +62,7 @@ def _parse(text: str, wheel: Wheel, strict: bool) -> Key:
             "key_syntax",
             f"{quoted(text)} is not kind:body in ASCII, like n:17, sp:16-17 or ev:red "
             "(numbers are joined by - and have no leading zero)",
-            _mended(text, wheel),
+            lambda: _mended(text, wheel),
         )
     kind, parts = shape[1], (shape[2] or shape[3]).split("-")
     if kind in OUTSIDE:
@@ -58,10 +71,13 @@ def _parse(text: str, wheel: Wheel, strict: bool) -> Key:
         return _named(kind, parts, announced(wheel)[kind], wheel)
     if kind not in kinds_on(wheel):
         what = f"on the {wheel.name} wheel" if kind in _ALL_KINDS else "a kind of bet"
-        meant = _spot_of(parts, wheel) if kind in KINDS else _mended(text, wheel)
         others = ["ann"] if "ann" in announced(wheel) else []
         choices = ", ".join([*kinds_on(wheel), *others, "nb1 to nb9", "fin"])
-        raise BadKey("key_kind", f"{quoted(kind)} is not {what}: use {choices}", meant)
+        raise BadKey(
+            "key_kind",
+            f"{quoted(kind)} is not {what}: use {choices}",
+            lambda: _spot_of(parts, wheel) if kind in KINDS else _mended(text, wheel),
+        )
     return _numbered(kind, parts, wheel, strict)
 
 
@@ -77,11 +93,10 @@ def _named(kind: str, parts: list[str], choices: dict[str, Key], wheel: Wheel) -
         return choices[parts[0]]
     if kind.startswith("nb"):
         raise _no_pocket(parts[0], wheel)
-    close = get_close_matches(parts[0][:16], choices, 1, 0.7)
     raise BadKey(
         "key_range",
         f"{kind} takes one of {', '.join(choices)}, not {quoted(parts[0])}",
-        f"{kind}:{close[0]}" if close else None,
+        lambda: "".join(f"{kind}:{c}" for c in get_close_matches(parts[0][:16], choices, 1, 0.7)),
     )
 
 
@@ -89,12 +104,16 @@ def _numbered(kind: str, parts: list[str], wheel: Wheel, strict: bool) -> Key:
     """A key that lists its pockets."""
     name, covers, example, _ = KINDS[kind]
     if len(parts) != covers:
-        count = "1 number" if covers == 1 else f"all {covers} of its numbers"
-        meant = _only_spot_with(kind, parts, wheel) or (
-            _spot_of(parts, wheel) if parts[1:] else None
+        needed = "1 number" if covers == 1 else f"all {covers} of its numbers"
+        raise BadKey(
+            "key_arity",
+            f"a {name} names {needed}, not {len(parts)}",
+            lambda: (
+                _only_spot_with(kind, parts, wheel)
+                or (_spot_of(parts, wheel) if parts[1:] else None)
+            ),
+            f", as in {example}",
         )
-        detail = f"a {name} names {count}, not {len(parts)}"
-        raise BadKey("key_arity", detail if meant else f"{detail}, as in {example}", meant)
     for part in parts:
         if part not in wheel.pockets:
             raise _no_pocket(part, wheel)
@@ -103,15 +122,15 @@ def _numbered(kind: str, parts: list[str], wheel: Wheel, strict: bool) -> Key:
             raise BadKey(
                 "key_duplicate",
                 f"{part} is named twice: a {name} covers {covers} different numbers",
-                _spot_of(parts, wheel),
+                lambda: _spot_of(parts, wheel),
             )
     key = inside(kind, parts)
     if strict and key.text not in spots(wheel):
-        near = [s.text for s in spots(wheel).values() if s.kind == kind and parts[0] in s.pockets]
+        near = (s.text for s in spots(wheel).values() if s.kind == kind and parts[0] in s.pockets)
         raise BadKey(
             "key_layout",
             f"{key} is not a spot on the felt, and this table takes only those",
-            _spot_of(parts, wheel) or " or ".join(near),
+            lambda: _spot_of(parts, wheel) or " or ".join(near),
         )
     return key
 
@@ -151,14 +170,16 @@ def _mended(text: str, wheel: Wheel) -> str | None:
 
 
 def _validate(text: str, info: ValidationInfo) -> Key:
-    wheel, strict = info.context or (EUROPEAN, False)
+    wheel, strict, *counter = info.context or (EUROPEAN, False)
     try:
         return parse_key(text, wheel, strict)
     except BadKey as bad:
-        raise PydanticCustomError(bad.code, "{detail}", {"detail": str(bad)}) from None
+        detail = bad.args[0] if counter and next(counter[0]) >= MAX_GUESSES else str(bad)
+        raise PydanticCustomError(bad.code, "{detail}", {"detail": detail}) from None
 
 
-# The pydantic type of a key. Its validation context is (wheel, strict).
+# The pydantic type of a key. Its validation context is (wheel, strict), and in a list of
+# keys also a count of the bad ones.
 CheckedKey: TypeAlias = Annotated[
     Key,
     GetPydanticSchema(
@@ -175,7 +196,8 @@ _KEYS = TypeAdapter(list[CheckedKey])
 def parse_keys(texts: Sequence[str], wheel: Wheel, strict: bool, at: str = "/bets") -> list[Key]:
     """All the keys, or InvalidRequest with a fault for each bad one."""
     try:
-        return _KEYS.validate_python(texts, context=(wheel, strict))
+        return _KEYS.validate_python(texts, context=(wheel, strict, count()))
     except ValidationError as error:
-        faults = [Fault(f"{at}/{e['loc'][0]}/key", e["type"], e["msg"]) for e in error.errors()]
+        errors = error.errors(include_url=False, include_context=False, include_input=False)
+        faults = [Fault(f"{at}/{e['loc'][0]}/key", e["type"], e["msg"]) for e in errors]
         raise InvalidRequest(faults) from None

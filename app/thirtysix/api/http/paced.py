@@ -4,7 +4,7 @@ from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from thirtysix.api.http.lanes import Lanes
-from thirtysix.api.http.visit import Visit
+from thirtysix.api.http.visit import MAX_PLAIN, Visit
 from thirtysix.api.problems import problem
 from thirtysix.rules.refusals import Refusal
 
@@ -39,9 +39,9 @@ class Paced:
     async def _serve(self, visit: Visit, scope: Scope, receive: Receive) -> None:
         path, app = route_path(scope), self._app
         try:
-            if path == "/readyz":
+            if path == "/readyz" and visit.size <= MAX_PLAIN:
                 visit.go_straight_in()
-            elif path in _ALWAYS_ANSWERED:
+            elif path in _ALWAYS_ANSWERED and visit.size <= MAX_PLAIN:
                 visit.leave()
             elif not path:  # a page's links are relative, so the prefix needs its slash
                 query = scope["query_string"].decode("latin-1")

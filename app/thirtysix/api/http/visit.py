@@ -17,6 +17,8 @@ from thirtysix.rules.refusals import Refusal
 
 # A request of more bytes than this, headers included, always waits for a turn.
 MAX_SMALL = 8 * 1024
+# A spin or a probe of more bytes than this is not a plain one.
+MAX_PLAIN = 4 * 1024
 _SLICE = 64 * 1024
 
 
@@ -35,7 +37,6 @@ class Visit:
         self._scope = scope
         self._send = send
         self._connection: Protocol = scope["state"]["connection"]
-        self._reads_only = scope["method"] in ("GET", "HEAD")
         self._head = scope["method"] == "HEAD"
         self._lane: Lane | None = None
         self._turn: Turn | None = None
@@ -49,9 +50,13 @@ class Visit:
         """The lane of a caller with no credentials."""
         return subscriber((self._scope.get("client") or ("",))[0])
 
+    @property
+    def size(self) -> int:
+        return self._connection.received
+
     async def enter(self, caller: Hashable, costly: bool = False, holding: int = 0) -> None:
         """Returns once the request may go on. `holding` is the size of a reply already made."""
-        size = self._connection.received
+        size = self.size
         self._uncharged += self._connection.parsing_seconds
         lane = self._lane = self._lanes.lane(caller)
         if not costly and size <= MAX_SMALL:
@@ -141,8 +146,7 @@ class Visit:
     async def _wait(self, lane: Lane, size: int) -> None:
         self._turn = await self._lanes.turn(lane, size)
         self.charge(0)
-        if self._reads_only:
-            self._check_wanted()
+        self._check_wanted()
 
     def _end_turn(self) -> None:
         if self._step_began is not None:
