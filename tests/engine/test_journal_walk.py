@@ -45,7 +45,7 @@ async def pages(session, filters, ascending):
 
 
 def test_a_filtered_walk_misses_nothing_and_each_page_is_bounded(store, monkeypatch):
-    monkeypatch.setattr(journal_walk, "MAX_SEARCHED", 1000)
+    monkeypatch.setattr(journal_walk, "MAX_SEARCHED", 2500)
     location = store / "thirtysix.db" if isinstance(store, Path) else store
 
     async def scene():
@@ -59,7 +59,7 @@ def test_a_filtered_walk_misses_nothing_and_each_page_is_bounded(store, monkeypa
             assert session.queries == 1
             assert await pages(session, Filters(start=7, end=8), False) == [[*range(79, 69, -1)]]
             assert session.queries < 10
-            assert len(await pages(session, Filters(table="rare"), False)) == ENTRIES / 1000
+            assert len(await pages(session, Filters(table="rare"), False)) == ENTRIES / 2500
 
             for _ in range(30):
                 start = pick.choice([None, pick.randint(0, 2001)])

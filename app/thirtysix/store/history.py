@@ -15,7 +15,7 @@ from thirtysix.store.schema.rounds import rounds, seats
 # A listing brings payloads up to this size with it. Larger ones are read as there is room.
 _SMALL = 4096
 _PROBES = 64
-_CLOSE_ENOUGH = 256
+_CLOSE_ENOUGH = 1024
 
 
 class Filters(NamedTuple):
@@ -123,20 +123,22 @@ async def during(
     """The span, narrowed to little more than a period by sampling the entries' times.
 
     A journal is in order of time, so this needs no index, which every spin would have to pay for.
-    Each edge errs outwards: an entry stamped by a wrong clock cannot hide those around it.
+    Each edge rests on two samples, so one entry stamped by a wrong clock hides no other.
     """
     low, high = span
     if start is not None:
         gap = span
         while times := await _sampled(session, player, gap):
             after = min((seq for seq, time in times if time >= start), default=gap.high)
-            gap = Span(max((seq for seq, _ in times if seq < after), default=gap.low), after)
+            earlier = [gap.low] * 2 + sorted(seq for seq, _ in times if seq < after)
+            gap = Span(earlier[-2], after)
         low = gap.low
     if end is not None:
         gap = Span(low, high)
         while times := await _sampled(session, player, gap):
             before = max((seq for seq, time in times if time < end), default=gap.low)
-            gap = Span(before, min((seq for seq, _ in times if seq > before), default=gap.high))
+            later = sorted(seq for seq, _ in times if seq > before) + [gap.high] * 2
+            gap = Span(before, later[1])
         high = gap.high
     return Span(low, high)
 
