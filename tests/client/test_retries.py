@@ -1,6 +1,7 @@
 """A network that loses requests and replies, and a service that is busy."""
 
 import json
+import uuid
 from itertools import islice
 
 import httpx
@@ -105,12 +106,20 @@ def test_doubt_about_the_clients_own_rotation_is_not_doubt_about_the_bet(client,
     assert client.spin(ada.id, BETS).seq == 4
 
 
-def test_a_new_player_is_retried_only_if_never_sent(connect, server, house):
-    operator = connect(server.url, house, operator_key=OPERATOR_KEY)
-    disturb(house, "/players", httpx.ConnectError(""), httpx.ReadError(""))
-    with pytest.raises(OutcomeUnknown):
-        operator.create_player()
+def test_a_new_player_whose_reply_was_lost_is_made_once(connect, server, house):
+    operator, customer = connect(server.url, house, operator_key=OPERATOR_KEY), str(uuid.uuid4())
+    disturb(house, "/players", httpx.ReadError(""), delivered=True)
+    made = operator.create_player(customer=customer)
     assert len(house.posts("/players")) == 2
+    assert [player.id for player in operator.list_players(customer=customer)] == [made.id]
+
+
+def test_a_call_with_no_key_is_retried_only_if_never_sent(connect, server, house):
+    operator = connect(server.url, house, operator_key=OPERATOR_KEY)
+    disturb(house, "/credentials", httpx.ConnectError(""), httpx.ReadError(""))
+    with pytest.raises(OutcomeUnknown):
+        operator.create_credential("lost", "viewer")
+    assert len(house.posts("/credentials")) == 2
 
 
 def test_a_refusal_is_not_retried(client, house, ada):

@@ -1,7 +1,7 @@
 """What a reply must say, given what was asked. Each check raises a Flaw."""
 
+import time
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 from thirtysix.client.errors import Error
 from thirtysix.client.player_history import accusation
@@ -60,7 +60,7 @@ def slip_view(slip_id: str, payload: Json) -> Json:
 def beacon_was_due(slip: Slip) -> bool:
     """By this machine's clock. Only a receipt in hand before its beacon proves anything."""
     beacon = slip.fairness.beacon if isinstance(slip.fairness, BeaconFairness) else None
-    return beacon is not None and beacon.time <= datetime.now(UTC)
+    return beacon is not None and beacon.time.timestamp() <= time.time()
 
 
 def true_round(round: Round, chains: Sequence[BeaconChain]) -> Round:

@@ -29,7 +29,6 @@ _EXISTING = Query(select(_c.id).where(Among(_c.id, 1)))
 _AFTER = select(_c.id).where(_c.id > Arg(1)).order_by(_c.id).limit(Arg(2))
 _PAGE = Query(_AFTER)
 _PAGE_HOLDING = Query(_AFTER.where(_c.held.is_not(None)))
-_ANY_IN = Query(select(_c.id).where(_c.currency == Arg(1)).limit(1))
 _INSERT = inserting(players, _COLUMNS)
 _UPDATE = updating(players, _COLUMNS)
 _BLOCK = updating(players, ["id", "checksum"])
@@ -113,10 +112,6 @@ async def ids(session: Session, after: str, limit: int, holding: bool = False) -
     """In id order. With `holding`, only those who have a stake en prison."""
     rows = await session.rows(_PAGE_HOLDING if holding else _PAGE, after, limit)
     return [row["id"] for row in rows]
-
-
-async def any_in(session: Session, currency: str) -> bool:
-    return bool(await session.rows(_ANY_IN, currency))
 
 
 async def add(session: Session, new: Iterable[Player]) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple, cast
 from thirtysix.engine.beacon.clock import trusted_chains
 from thirtysix.engine.caller import COMMAND
 from thirtysix.engine.office.actions import record
+from thirtysix.engine.office.customers import bring_into_line
 from thirtysix.engine.open_store import OpenStore, new_token_epoch
 from thirtysix.engine.rounds import repair as rounds_repair
 from thirtysix.engine.unit_of_work import UnitOfWork
@@ -81,6 +82,7 @@ async def _repair_player(store: OpenStore, player_id: str) -> None:
         fresh, epoch = store.fresh_seeds(), new_token_epoch()
         work.change(COMMAND, player, lambda copy: reseed(copy, work.signer, fresh, epoch))
         await set_aside.clear(work.session, "player", player_id)
+        await bring_into_line(work, player_id)
         await rounds_repair.catch_up(work, player_id)
         record(work, COMMAND, "repair", player=player_id)
 

@@ -3,6 +3,7 @@
 from thirtysix.engine.admin.refunds import refund_private_holds
 from thirtysix.engine.caller import COMMAND, HOUSE
 from thirtysix.engine.office.actions import record
+from thirtysix.engine.office.credentials import revoke_all
 from thirtysix.engine.open_store import OpenStore, new_token_epoch
 from thirtysix.engine.rounds import lifecycle
 from thirtysix.engine.unit_of_work import UnitOfWork
@@ -12,13 +13,14 @@ from thirtysix.store import identity, tables
 
 
 async def reseed_store(store: OpenStore, action: str = "reseed") -> int:
-    """Retire every seed, chain and token, and refund all that is in play. Counts the players.
+    """Retire every seed, chain, token and credential, and refund all that is in play.
 
-    Players may have seen the results of all of these. It is one transaction: all or nothing.
+    Players may have seen those seeds' results. It is one transaction, and it counts the players.
     """
     async with store.unit_of_work(alone=True) as work:
         await hold_for_review(work)
         count = await replace_seeds(store, work)
+        await revoke_all(work)  # going back may have revived a credential
         record(work, COMMAND, action, after={"players": count})
         await identity.note_reseed(work.session)
     return count
