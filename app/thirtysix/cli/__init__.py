@@ -12,6 +12,7 @@ from thirtysix.cli.serve import serve
 from thirtysix.cli.simulate import SimulateCommand, simulate
 from thirtysix.cli.tables import tables
 from thirtysix.cli.verify import verify
+from thirtysix.cli.wallet import check_wallet, reconcile
 
 app = typer.Typer(
     cls=Commands,
@@ -32,6 +33,8 @@ app.command()(reseed)
 app.command()(repair)
 app.command()(rotate_secret)
 app.command()(copy)
+app.command()(reconcile)
+app.command()(check_wallet)
 app.add_typer(tables, name="tables")
 app.command(cls=SimulateCommand)(simulate)
 
