@@ -1,8 +1,21 @@
 """Editing the tables file between starts."""
 
+import asyncio
+from functools import partial
+from pathlib import Path
+
+import pytest
+
 from tests.harness.play import Punter, current_round, faults, ok, refused, rig_rounds, spin_round
 from tests.harness.rulebook import sha256
-from tests.harness.server import store_flags, thirtysix
+from tests.harness.server import SECRET, sql, store_flags, thirtysix
+from thirtysix.engine.admin.tables import Published, publish, set_paused
+from thirtysix.engine.caller import OPERATOR
+from thirtysix.engine.open_store import open_store
+from thirtysix.house import accounts
+from thirtysix.house.player import Player
+from thirtysix.rules.tables import BUILT_IN, Table
+from thirtysix.store.database import StoreError
 
 BEFORE = """
 [tables]
@@ -78,3 +91,56 @@ def test_the_decimals_of_money_that_players_hold_cannot_change(serve, tmp_path):
     )
     assert done.returncode == 2
     assert "table t: decimals" in done.stderr
+
+
+def at_starts(store, steps):
+    """Run `steps(opened)` on a store, as a start would open it."""
+
+    async def run():
+        location = store / "thirtysix.db" if isinstance(store, Path) else store
+        async with open_store(location, SECRET, demo=False) as opened:
+            await steps(opened)
+
+    asyncio.run(run())
+
+
+def test_decimals_hold_even_after_starts_with_no_table_in_that_currency(store):
+    async def steps(opened):
+        await publish(opened, {"t": Table(currency="EUR", decimals=2)})
+        async with opened.unit_of_work() as work:
+            create = partial(accounts.create, signer=work.signer, seeds=opened.fresh_seeds())
+            work.change(OPERATOR, Player("p", "EUR", "epoch"), create)
+            work.change(OPERATOR, work.players["p"], lambda p: accounts.deposit(p, work.signer, 1))
+        await publish(opened, {"t": Table(currency="USD")})
+        with pytest.raises(StoreError, match="EUR balances are kept with 2 decimals"):
+            await publish(opened, {"t": Table(currency="EUR", decimals=0)})
+
+    at_starts(store, steps)
+
+
+def test_a_start_says_what_it_changed_keeps_a_pause_and_mends_a_damaged_table(store):
+    both = {"a": Table(), "b": Table()}
+
+    async def steps(opened):
+        assert await publish(opened, both) == Published([], [], [])
+        await set_paused(opened, OPERATOR, "b", True)
+        assert await publish(opened, {"a": Table(min_stake=5)}) == Published([], ["a"], ["b"])
+        assert await publish(opened, both) == Published(["b"], ["a"], [])
+        assert opened.table_set.paused == {"b"}
+
+    async def after_damage(opened):
+        assert await publish(opened, {"b": Table()}) == Published([], ["b"], ["a"])
+        assert (opened.table_set.paused, opened.table_set.damaged) == ({"b"}, set())
+
+    at_starts(store, steps)
+    sql(store, "UPDATE game_tables SET settings = 'null'")
+    at_starts(store, after_damage)
+
+
+def test_a_start_with_nothing_to_change_does_not_wait_for_other_writers(store):
+    async def steps(opened):
+        await publish(opened, BUILT_IN)
+        async with opened.unit_of_work():
+            assert await asyncio.wait_for(publish(opened, BUILT_IN), 30) == Published([], [], [])
+
+    at_starts(store, steps)

@@ -40,6 +40,7 @@ MAY = {
     ("POST", f"{TABLE}/preview"): ADMIN,
     ("POST", f"{TABLE}/chains"): ADMIN,
     ("POST", f"{TABLE}/rounds/{{}}/spin"): ADMIN,
+    ("POST", "/v1/wallet/calls/{}/review"): ADMIN,
     ("GET", "/v1/credentials"): ADMIN,
     ("POST", "/v1/credentials"): ADMIN,
     ("DELETE", "/v1/credentials/{}"): ADMIN,
