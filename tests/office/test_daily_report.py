@@ -46,7 +46,7 @@ def check_against_audit(server, items, **settings):
         assert [day["opening"] for day in days] == [0] + [day["closing"] for day in days[:-1]]
         assert sum(day["ggr"] for day in days) == its["house"]
         assert days[-1]["in_play"] == its["held"]
-        assert days[-1]["closing"] == its["balances"] + its["held"]
+        assert days[-1]["closing"] == its["player"] + its["held"]
 
 
 def test_a_day_of_play_adds_up_as_the_rules_say_and_agrees_with_the_audit(server):

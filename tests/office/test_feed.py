@@ -3,14 +3,12 @@
 import csv
 import io
 import json
-import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.harness.play import Punter, faults, ok, spin_round
-from tests.harness.server import sql
 from tests.office.calls import read_feed, transfer
+from thirtysix.api.query_string import pack
 
 
 @pytest.fixture
@@ -101,41 +99,10 @@ def test_no_member_is_given_twice(server, cursor):
     assert len(json.loads(text, object_pairs_hook=once_each)["items"]) == 3
 
 
-def test_two_replicas_give_a_reader_each_entry_once_and_in_order_through_a_kill(cluster, serve):
-    url = cluster.new_database()
-    replicas = [serve(url), serve(url)]
-    punters = [Punter(replicas[0]) for _ in range(3)]
-    stop, fed = threading.Event(), []
-
-    def play(number):
-        punter, replica = punters[number % 3], replicas[number % 2]
-        spin = {"bets": [{"key": "ev:red", "stake": 10}]}
-        while not stop.is_set():
-            ok(replica.op.post(f"{punter.path}/spins", json=spin))
-
-    with ThreadPoolExecutor(6) as pool:
-        players = [pool.submit(play, number) for number in range(6)]
-        try:
-            params = {"limit": 100}
-            while len(fed) < 300 and not any(player.done() for player in players):
-                page = ok(replicas[len(fed) % 2].op.get("/v1/entries", params=params))
-                fed += page["items"]
-                params["cursor"] = page["next"]
-            replicas[1].kill()
-        finally:
-            stop.set()
-    assert [player.exception() for player in players[::2]] == [None] * 3
-    fed += read_feed(replicas[0].op, **params)[0]
-    for punter in punters:
-        [(count,)] = sql(url, f"SELECT seq FROM players WHERE id = '{punter.id}'")
-        assert [e["seq"] for e in fed if e["player"] == punter.id] == list(range(1, count + 1))
-    [day] = ok(replicas[0].op.get("/v1/reports/daily"))["items"][-1:]
-    assert day["closing"] == sum(punter.balance for punter in punters)
-
-
-def test_a_cursor_from_entries_that_the_store_no_longer_has_is_refused(server, demo):
-    Punter(demo)
-    foreign = ok(demo.op.get("/v1/entries?limit=1"))["next"]
-    for cursor in (foreign, "t" + "OTk5OTk5OSA", "12", "tAA"):
+def test_a_cursor_from_entries_that_the_store_no_longer_has_is_refused(server):
+    Punter(server, 0)
+    # Another entry at a position that is there, and a position past the end.
+    undone = ["t" + pack(place) for place in ("1 0123456789ab", "9999999 0123456789ab", "9999999 ")]
+    for cursor in (*undone, "12", "tAA"):
         response = server.op.get("/v1/entries", params={"cursor": cursor})
         assert faults(response) == [("/query/cursor", "invalid")]

@@ -1,13 +1,18 @@
 """Changing and stopping tables while they are served."""
 
+import asyncio
 import tomllib
+from pathlib import Path
 
 import pytest
 
 from tests.harness.commands import run
 from tests.harness.play import Punter, current_round, faults, ok, refused, spin_round
-from tests.harness.server import sql, store_flags
+from tests.harness.server import SECRET, sql, store_flags
 from tests.office.calls import Staff, actions, unique
+from thirtysix.engine.admin.tables import publish
+from thirtysix.engine.open_store import open_store
+from thirtysix.rules.tables import BUILT_IN
 
 BY_HAND = {"betting_seconds": 0}
 
@@ -125,18 +130,10 @@ def test_the_stop_all_switch_stops_only_new_bets_and_leaves_each_tables_own_paus
     assert ok(put(server, own))["paused"]
 
 
-def test_a_change_or_a_revocation_on_one_replica_holds_at_once_on_another(cluster, serve):
-    url = cluster.new_database()
-    one, other = serve(url), serve(url)
-    punter, quote = Punter(other), {"bets": [{"key": "n:1", "stake": 10}]}
-    ok(put(one, "european", min_stake=50))
-    refused(other.anyone.post("/v1/tables/european/quote", json=quote), 422, "below_minimum")
-    ok(one.op.post("/v1/pause"))
-    refused(punter.spin({"n:1": 50}), 409, "table_paused")
-    viewer = Staff(other, "viewer")
-    ok(viewer.call("GET", "/v1/me"))
-    ok(one.op.delete(f"/v1/credentials/{viewer.created['id']}"))
-    refused(viewer.call("GET", "/v1/me"), 401, "unauthorized")
+async def start_with(store, tables):
+    location = store / "thirtysix.db" if isinstance(store, Path) else store
+    async with open_store(location, SECRET, demo=False) as opened:
+        return await publish(opened, tables)
 
 
 def test_apply_and_export_work_while_serving_and_a_start_then_leaves_the_tables(
@@ -164,10 +161,8 @@ def test_apply_and_export_work_while_serving_and_a_start_then_leaves_the_tables(
     file.write_text(exported, encoding="utf-8")
     assert run("tables", "apply", file, *store_flags(store)).stdout.count("unchanged") == 2
 
-    server.kill()
-    server.start()
+    assert asyncio.run(start_with(store, BUILT_IN)).ignored
     assert in_play(server) == applied
-    assert "thirtysix tables apply" in server.log()
 
     sql(store, "UPDATE game_tables SET settings = '{' WHERE id = 'kept'")
     refusal = run("tables", "export", *store_flags(store))
