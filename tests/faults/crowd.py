@@ -5,7 +5,7 @@ import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import httpx
 
@@ -26,11 +26,12 @@ REPLAYED = "retries that found their change made"
 
 _WEIGHTS = {"spin": 40, "slip": 30, "deposit": 8, "withdrawal": 8, "rotation": 4, "spin_round": 2}
 _ROUTES = {"rotation": "seeds"}
-_REFUSALS = {"insufficient_funds", "round_closed"}
 
 
 class Crowd:
     """It plays flat out while `rush` is set, and otherwise leaves the machine to the servers."""
+
+    refusals = frozenset({"insufficient_funds", "round_closed"})
 
     def __init__(self, urls, seed):
         self.rush = threading.Event()
@@ -42,13 +43,16 @@ class Crowd:
         self._http = httpx.Client(headers=bearer(OPERATOR_KEY), timeout=60, verify=False)
         self._dice = random.Random(f"{seed}/operator")
         self._acts, self._results_seen = {}, []
-        self._pool = ThreadPoolExecutor(CLIENTS)
+        self._pool = ThreadPoolExecutor(CLIENTS + 1)
+        self._feed, self._cursor = [], None
+        self.repaired = Counter()  # by player
 
     def __enter__(self):
         for player in (f"p{number}" for number in range(PLAYERS)):
             created = self._send(self._dice, "POST", "/v1/players", {"id": player})
             self._acts[player] = [Act("created", {}, created)]
         self._clients = [self._pool.submit(self._play, number) for number in range(CLIENTS)]
+        self._reader = self._pool.submit(self._follow_feed)
         return self
 
     def __exit__(self, *_):
@@ -75,6 +79,19 @@ class Crowd:
         with self.until_more("acknowledged", changes):
             self.rush.set()
 
+    @contextmanager
+    def only_at(self, url):
+        """New requests go to this replica. Those that another has taken wait for it."""
+        everywhere, self._urls = self._urls, [url]
+        try:
+            yield
+        finally:
+            self._urls = everywhere
+
+    def pay_everyone(self):
+        """Which needs each player's lock."""
+        return [self._act(self._dice, player, "deposit", {"amount": 1}) for player in self._acts]
+
     def finish(self):
         """Let each client see its last request through, then gather all there is to see."""
         self._done.set()
@@ -86,17 +103,37 @@ class Crowd:
         for table in ZERO_RULES:
             # The clocks must finish the other rounds with no help.
             wait_for(lambda table=table: self._at_rest(table))
+        self._reader.result()
         paths = {player: f"/v1/players/{player}" for player in self._acts}
         rounds = [
             round for table in ZERO_RULES for round in self._all(f"/v1/tables/{table}/rounds")
         ]
+        journals = {player: self._all(f"{path}/journal")[::-1] for player, path in paths.items()}
+        with suppress(TimeoutError):  # the model says what is missing
+            total = sum(map(len, journals.values()))
+            wait_for(lambda: not self._read_feed(self._dice) and len(self._feed) >= total)
         return Evidence(
             self._acts,
-            {player: self._all(f"{path}/journal")[::-1] for player, path in paths.items()},
+            journals,
             {player: self._get(path)["balance"] for player, path in paths.items()},
             {(round["table"], round["number"]): round for round in rounds},
             self._results_seen,
+            self._feed,
+            self.repaired,
         )
+
+    def _follow_feed(self):
+        """As a warehouse would, asking any replica."""
+        dice = random.Random(f"{self._seed}/feed")
+        while not self._done.wait(0.1):
+            self._read_feed(dice)
+
+    def _read_feed(self, dice):
+        cursor = f"&cursor={self._cursor}" if self._cursor else ""
+        page = self._send(dice, "GET", f"/v1/entries?limit={dice.choice([7, 500])}{cursor}")
+        self._feed += [(entry["player"], entry["receipt"]) for entry in page["items"]]
+        self._cursor = page["next"]
+        return page["items"]
 
     def _play(self, number):
         dice = random.Random(f"{self._seed}/{number}")
@@ -180,10 +217,10 @@ class Crowd:
                     return response.json()
                 code = response.json()["code"]
                 self._count(code)
-                if response.status_code != 503:
-                    expect(code in _REFUSALS, method, path, response.text)
+                if response.status_code != 503 and code != "set_aside":
+                    expect(code in self.refusals, method, path, response.text)
                     return None
-                self._count("503")
+                self._count(str(response.status_code))
             time.sleep(retries.uniform(0, 0.3))
         raise TimeoutError(f"the service did not recover to answer {method} {path}")
 

@@ -25,6 +25,8 @@ class Evidence(NamedTuple):
     balances: dict  # by player
     rounds: dict  # by table and number, as they stand at the end
     results_seen: list  # settled rounds, as they were shown during the run
+    feed: list  # each entry's player and receipt, as a reader that kept up with play got them
+    repaired: dict  # how often each player's row was damaged and repaired
 
 
 class Breach(AssertionError):
@@ -48,10 +50,12 @@ def check(evidence):
         expect(len(answered) == len(acts), player, "two requests got one entry")
         lost = answered.keys() - {entry["receipt"] for entry in journal}
         expect(not lost, player, "an acknowledged change is lost", [answered[r] for r in lost][:1])
-        account = _Account(acts, pockets)
+        reseeds = [entry for entry in journal if entry["type"] == "reseed"]
+        expect(len(reseeds) == evidence.repaired[player], player, "a reseed that nobody asked for")
+        account = _Account(acts, reseeds, pockets)
         for seq, entry in enumerate(journal, 1):
-            if entry["type"] == "round":
-                account.round(entry)
+            if entry["type"] in ("round", "reseed"):
+                getattr(account, entry["type"])(entry)
             else:
                 act = answered.get(entry["receipt"])
                 expect(act, player, "a change is doubled, or was refused", entry)
@@ -64,6 +68,10 @@ def check(evidence):
         expect(evidence.balances[player] == account.balance, player, "the final balance is wrong")
         waiting = [*account.slips.values(), *account.held_for_round.values()]
         expect(not any(waiting), player, "stakes were never settled", waiting)
+    for player, journal in evidence.journals.items():
+        fed = [receipt for whose, receipt in evidence.feed if whose == player]
+        whole = fed == [entry["receipt"] for entry in journal]
+        expect(whole, player, "the feed did not give each entry once, in order", len(fed))
 
 
 def _round_pockets(rounds):
@@ -80,13 +88,14 @@ def _round_pockets(rounds):
 
 
 class _Account:
-    def __init__(self, acts, pockets):
+    def __init__(self, acts, reseeds, pockets):
         self.balance = 0
         self.slips = defaultdict(dict)  # by round, then by id
         self.held_for_round = {}
         self._held_for_spin = {}
         self._pockets = pockets
         revealed = [act.reply["revealed"]["server_seed"] for act in acts if act.type == "rotation"]
+        revealed += [entry["revealed"]["server_seed"] for entry in reseeds]
         self._seeds = {sha256(seed): seed for seed in revealed}
 
     def created(self, _asked, reply):
@@ -104,6 +113,10 @@ class _Account:
         )
         expect(reply["revealed"]["spins"] == self._nonce, "spins were miscounted", reply)
         self._seed, self._nonce = reply["seed"] | asked, 0
+
+    def reseed(self, entry):
+        expect(entry["revealed"]["spins"] == self._nonce, "spins were miscounted", entry)
+        self._seed, self._nonce = entry["seed"], 0
 
     def spin(self, asked, reply):
         self._nonce += 1

@@ -1,4 +1,4 @@
-"""The fault run: python -m tests.faults.run postgres --kills 200 --seed 1
+"""The fault run: python -m tests.faults.run both --kills 300 --seed 1
 
 The seed fixes the order of the faults and each client's choices. Timing and pockets vary.
 """
@@ -11,12 +11,18 @@ from contextlib import closing
 
 from tests.faults import model
 from tests.faults.crowd import Crowd
-from tests.faults.premises import Premises
+from tests.faults.lost_commits import lose_commits_in_a_failover
+from tests.faults.premises import FAKETIME, Premises
 from tests.harness.server import store_flags, thirtysix
 
+_ON_BOTH = ["fill_disk", "fail_writes", "step_clock", "damage_row"]
 BESIDES_KILLS = {
-    "sqlite": ["fill_disk", "fail_writes"],
-    "postgres": ["fill_disk", "fail_writes", "lose_commits", "crash_database", "restart_database"],
+    "sqlite": _ON_BOTH,
+    "postgres": [
+        *_ON_BOTH,
+        *("lose_commits", "crash_database", "restart_database"),
+        *("freeze", "black_hole", "fail_over"),
+    ],
 }
 
 
@@ -25,9 +31,10 @@ def fault_run(database, kills, seed, tell=lambda _fault: None):
     dice = random.Random(seed)
     faults = ["kill"] * kills + BESIDES_KILLS[database] * max(kills // 20, 1)
     dice.shuffle(faults)
-    with closing(Premises(database, megabytes=128 + 2 * kills)) as premises:
-        if not premises.can_fill_disk:
-            faults = [fault for fault in faults if fault != "fill_disk"]
+    room = {"sqlite": 128, "postgres": 384}[database]  # a failover needs two clusters
+    with closing(Premises(database, megabytes=room + 3 * kills)) as premises:
+        possible = {"fill_disk": premises.can_fill_disk, "step_clock": FAKETIME}
+        faults = [fault for fault in faults if possible.get(fault, True)]
         with Crowd(premises.urls, seed) as crowd:
             for fault in faults:
                 crowd.play(dice.randint(20, 80))
@@ -37,17 +44,29 @@ def fault_run(database, kills, seed, tell=lambda _fault: None):
             crowd.play(30)
             evidence = crowd.finish()
         model.check(evidence)
+        tally = {"faults": Counter(faults), "clients": crowd.tally}
+        if database == "postgres":
+            tell("a failover that loses commits")
+            tally["spins forgotten in the last failover"] = lose_commits_in_a_failover(premises)
         audit = thirtysix("audit", *store_flags(premises.store))
         model.expect(audit.returncode == 0, "the audit failed", audit.stdout, audit.stderr)
     entries = Counter(entry["type"] for journal in evidence.journals.values() for entry in journal)
-    return evidence, {"faults": Counter(faults), "clients": crowd.tally, "entries": entries}
+    return evidence, tally | {"entries": entries, "entries from the feed": len(evidence.feed)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("database", choices=[*BESIDES_KILLS, "both"])
+    parser.add_argument("--kills", type=int, default=200, help="in all")
+    parser.add_argument("--seed", type=int, default=1)
+    asked = parser.parse_args()
+    databases = [*BESIDES_KILLS] if asked.database == "both" else [asked.database]
+    for number, database in enumerate(databases):
+        kills = (asked.kills + number) // len(databases)
+        _, tally = fault_run(database, kills, asked.seed, lambda fault: print(fault, flush=True))
+        print(json.dumps({database: tally}, indent=2), flush=True)
+    print("The model and the audit found nothing lost, doubled or mispaid.")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("database", choices=BESIDES_KILLS)
-    parser.add_argument("--kills", type=int, default=200)
-    parser.add_argument("--seed", type=int, default=1)
-    _, tally = fault_run(**vars(parser.parse_args()), tell=lambda fault: print(fault, flush=True))
-    print(json.dumps(tally, indent=2))
-    print("The model and the audit found nothing lost, doubled or mispaid.")
+    main()

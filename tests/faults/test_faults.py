@@ -55,6 +55,14 @@ def settle_a_round_twice(evidence):
     journal.append(entry)
 
 
+def skip_an_entry_in_the_feed(evidence):
+    del evidence.feed[len(evidence.feed) // 2]
+
+
+def repeat_an_entry_in_the_feed(evidence):
+    evidence.feed.append(evidence.feed[-1])
+
+
 @pytest.mark.parametrize(
     ("fault", "breach"),
     [
@@ -63,6 +71,8 @@ def settle_a_round_twice(evidence):
         (repeat_a_nonce, "a nonce repeats"),
         (credit_too_little, "the balance should be"),
         (settle_a_round_twice, "settled twice"),
+        (skip_an_entry_in_the_feed, "each entry once"),
+        (repeat_an_entry_in_the_feed, "each entry once"),
     ],
 )
 def test_the_model_notices(fault, breach):
