@@ -2,8 +2,10 @@ import socket
 
 import pytest
 
-from tests.harness.play import Punter, ok
-from tests.harness.server import bearer, thirtysix
+from tests.harness.commands import run
+from tests.harness.play import Punter, ok, refused
+from tests.harness.server import OPERATOR_KEY, bearer, thirtysix
+from thirtysix.ops import server as server_module
 
 GENERATED = {"secret": None, "operator_key": None}
 
@@ -52,6 +54,45 @@ def test_a_wrong_setting_is_named_and_no_secret_is_shown(tmp_path, flags, settin
     stderr = refused_start("--data", tmp_path, *flags, **settings)
     assert message in stderr
     assert "hunter2" not in stderr
+
+
+def test_an_operator_key_that_the_variable_replaced_stays_dead(serve, tmp_path):
+    server = serve(tmp_path, operator_key=None)
+    old = (tmp_path / "operator-key").read_text().strip()
+    for variable in (OPERATOR_KEY, None):
+        server.stop()
+        server.settings["operator_key"] = variable
+        server.start()
+        refused(server.op.get("/v1/players", headers=bearer(old)), 401, "unauthorized")
+    refused(server.op.get("/v1/players"), 401, "unauthorized")
+    ok(
+        server.op.get(
+            "/v1/players", headers=bearer((tmp_path / "operator-key").read_text().strip())
+        )
+    )
+
+
+def test_the_greeting_tells_what_became_of_the_tables(tmp_path, monkeypatch):
+    monkeypatch.setattr(server_module, "_run_here", lambda *_: True)
+    monkeypatch.setattr(server_module, "configure_logging", lambda _level: None)
+    file = tmp_path / "tables.toml"
+    file.write_text("[tables]\nfrench = {}\nether = { currency = 'ETH', decimals = 18 }")
+
+    def greeting(*flags):
+        return run("serve", "--port", 0, "--data", tmp_path, *flags).stdout
+
+    first = greeting("--tables", file)
+    assert "no balance can pass 0.009007199254740991 ETH" in first  # 2^53 - 1 of its minor unit
+    assert "replaced" not in first
+    without = greeting()
+    assert "replaced by the built-in ones" in without
+    assert "added european, prison, american; changed french; removed ether" in without
+    assert "warning" not in without
+    assert "tables:" not in greeting()
+    assert run("tables", "apply", file, "--data", tmp_path).exit_code == 0
+    assert "not applied" not in greeting() + greeting("--tables", file)
+    file.write_text("[tables.other]")
+    assert f"run `thirtysix tables apply {file}`" in greeting("--tables", file)
 
 
 def test_a_wrong_tables_file_stops_the_start(tmp_path):

@@ -39,6 +39,7 @@ def read(monkeypatch):
         ),
         ("timezone", "europe/MALTA", ZoneInfo("Europe/Malta")),
         ("timezone", "America/New York", ZoneInfo("America/New_York")),
+        ("trusted_proxies", "::ffff:10.1.0.0/112, ::1", ("10.1.0.0/16", "::1/128")),
         ("timezone", "utc", ZoneInfo("UTC")),
         ("beacon_urls", "https://a.example/,https://a.example", ("https://a.example",)),
     ],
@@ -58,6 +59,7 @@ def test_a_wallet_is_on_https_or_loopback(read, url):
     ("settings", "message"),
     [
         ({"root_path": "https://casino.example/roulette"}, "ROOT_PATH: .* like /roulette"),
+        ({"root_path": "/v1"}, "the service's own paths"),
         ({"root_path": "/a/../b"}, "ROOT_PATH"),
         ({"root_path": '/"><script>'}, "ROOT_PATH"),
         ({"public_url": "casino.example"}, "PUBLIC_URL: .* like https://"),

@@ -1,4 +1,7 @@
 import asyncio
+import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -7,6 +10,8 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import CheckConstraint, NullPool, create_engine, inspect
 from sqlalchemy.ext.asyncio import create_async_engine
 
+from tests.fixtures.recorded import FORMATS, load, secret_of
+from tests.harness.commands import run
 from tests.harness.server import SECRET, sql, store_flags, thirtysix
 from thirtysix.engine.open_store import open_store
 from thirtysix.store.database import StoreError
@@ -82,3 +87,47 @@ def test_starts_at_the_same_moment_set_a_store_up_once(cluster):
     url = cluster.new_database()
     set_up(url, times=6, demo=False)
     assert len(sql(url, "SELECT * FROM alembic_version, store")) == 1
+
+
+# Dies in the middle of the upgrade, once it has said how far it has come.
+KILLED_UPGRADE = """
+import asyncio, logging, os, pathlib, signal, sys, time
+from thirtysix.store import connect, migrate
+
+def count_and_wait(*args, report=migrate.report):
+    report(*args[:2], 1, 2)
+    time.sleep(600)
+
+class Die(logging.Handler):
+    def emit(self, record):
+        print(record.getMessage(), flush=True)
+        if "1 of 2" in record.getMessage():
+            os.kill(os.getpid(), signal.SIGKILL)
+
+migrate.report, migrate._REPORT_SECONDS = count_and_wait, 0.05
+migrate.log.addHandler(Die())
+store = sys.argv[1]
+location = store if "://" in store else pathlib.Path(store, "thirtysix.db")
+asyncio.run(connect.open_database(location, upgrade=True))
+"""
+
+
+def test_an_upgrade_shows_progress_and_can_be_killed_and_run_again(store):
+    load(FORMATS[0], store)
+    command = [sys.executable, "-c", KILLED_UPGRADE, store]
+    killed = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert killed.returncode == -signal.SIGKILL, killed.stderr
+    assert "upgrading the store: from format 0001" in killed.stdout
+    assert "upgrading the store: 1 of 2 entries" in killed.stdout
+    assert sql(store, "SELECT version_num FROM alembic_version") == [("0001",)]
+    for args in (["reseed"], ["audit"]):
+        assert run(*args, *store_flags(store), secret=secret_of(FORMATS[0])).exit_code == 0
+
+
+def test_an_audit_reads_an_older_sqlite_store_and_leaves_it_as_it_is(tmp_path):
+    load(FORMATS[0], tmp_path)
+    audit = ["audit", "--data", tmp_path]
+    assert run(*audit, secret=secret_of(FORMATS[0])).exit_code == 0
+    sql(tmp_path, "UPDATE players SET balance = balance + 1")
+    assert run(*audit, secret=secret_of(FORMATS[0])).exit_code == 1
+    assert sql(tmp_path, "SELECT version_num FROM alembic_version") == [("0001",)]

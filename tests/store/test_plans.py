@@ -16,8 +16,7 @@ QUERIES = {
     f"{module.__name__}.{name}": query
     for module in (events, journal, players, rounds, seats)
     for name, query in (vars(module) | getattr(module, "_PAGES", {})).items()
-    # That one runs only at a start that changes a currency's decimals.
-    if isinstance(query, Query) and name != "_ANY_IN"
+    if isinstance(query, Query)
 }
 
 

@@ -16,6 +16,7 @@ from thirtysix.engine.open_store import open_store
 from thirtysix.ops import data_folder
 from thirtysix.ops.failure import Failure
 from thirtysix.ops.settings import STORE_FILE, Settings, store_settings
+from thirtysix.receipts.beacons import BeaconsUnavailable
 from thirtysix.rules.refusals import Refusal
 from thirtysix.store import backups
 from thirtysix.store.database import Location, StoreError
@@ -147,7 +148,7 @@ def _check_same_kind(restored: Path, present: Path) -> None:
 def explained(failing: str) -> Iterator[None]:
     try:
         yield
-    except StoreError as error:
+    except (StoreError, BeaconsUnavailable) as error:
         raise Failure(str(error)) from None
     except Refusal as error:
         raise Failure(f"{failing}: {error.__cause__ or error}. Run it again") from None

@@ -21,7 +21,7 @@ from thirtysix.engine.open_store import open_store
 from thirtysix.ops import data_folder
 from thirtysix.ops.failure import Failure
 from thirtysix.ops.settings import Settings, unknown_variables
-from thirtysix.ops.tables import load_tables
+from thirtysix.ops.tables import cramped_currencies, load_tables
 from thirtysix.ops.workers import allow_connections, run_workers
 from thirtysix.processes import end_with_parent
 from thirtysix.rules.refusals import Refusal
@@ -61,7 +61,7 @@ def run_server(settings: Settings, say: Callable[[str], None]) -> bool:
             settings.options,
         )
         try:
-            asyncio.run(_set_up(config, settings.demo, tables))
+            news = asyncio.run(_set_up(config, settings, tables))
         except StoreError as error:
             raise Failure(str(error)) from None
         except Refusal as error:
@@ -69,7 +69,7 @@ def run_server(settings: Settings, say: Callable[[str], None]) -> bool:
         data_folder.forget_replaced_key(settings)
         server = _uvicorn_config(settings, config)
         listener.listen(server.backlog)
-        say(_greeting(settings, listener))
+        say(_greeting(settings, listener, news))
         return (run_workers if settings.workers > 1 else _run_here)(server, listener)
 
 
@@ -89,20 +89,35 @@ def _bind(host: str, port: int) -> socket.socket:
     return listener
 
 
-async def _set_up(config: Config, demo: bool, tables: dict[str, Table]) -> None:
+async def _set_up(config: Config, settings: Settings, tables: dict[str, Table]) -> list[str]:
+    """Lines for the greeting, on what became of the tables."""
+    demo = settings.demo
     async with open_store(config.location, config.secret, demo, options=config.options) as store:
-        await publish(store, tables)
+        done = await publish(store, tables)
+        warnings = cramped_currencies(store.table_set.tables)
+    if done.ignored and settings.tables:
+        warnings.append(
+            "the --tables file differs from the store's tables, and was not applied: "
+            f"run `thirtysix tables apply {settings.tables}`"
+        )
+    changes = {"added": done.added, "changed": done.changed, "removed": done.removed}
+    lines = [f"  warning:      {warning}" for warning in warnings]
+    if told := [f"{how} {', '.join(names)}" for how, names in changes.items() if names]:
+        source = settings.tables or "the built-in ones, as no --tables was given"
+        lines.insert(0, f"  tables:       replaced by {source}: {'; '.join(told)}")
+    return lines
 
 
-def _greeting(settings: Settings, listener: socket.socket) -> str:
+def _greeting(settings: Settings, listener: socket.socket, news: list[str]) -> str:
     host, port = listener.getsockname()[:2]
     url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
     lines = [f"thirtysix is serving {'play' if settings.demo else 'real'} money at {url}"]
     lines.append(f"  API docs:     {url}/docs")
+    lines.append(f"  console:      {url}/console (sign in with the operator key)")
     lines.append(f"  data:         {'PostgreSQL' if settings.database else settings.data_folder}")
     if settings.operator_key is None:
         lines.append(f"  operator key: in {settings.data_folder / 'operator-key'}")
-    return "\n".join(lines)
+    return "\n".join(lines + news)
 
 
 def _uvicorn_config(settings: Settings, config: Config) -> uvicorn.Config:

@@ -3,7 +3,7 @@
 import os
 import re
 from difflib import get_close_matches
-from ipaddress import ip_address, ip_network
+from ipaddress import IPv6Network, ip_address, ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import SplitResult, urlsplit
@@ -55,6 +55,14 @@ def _base_url(url: str, example: str) -> SplitResult:
     if "?" in url or "#" in url:
         raise ValueError("paths are added to it, so it should have no ? or #")
     return parts
+
+
+def _network(text: str) -> str:
+    network = ip_network(text, strict=False)
+    # IPv4 peers show as plain IPv4, also on an IPv6 socket.
+    if isinstance(network, IPv6Network) and (mapped := network.network_address.ipv4_mapped):
+        return f"{mapped}/{network.prefixlen - 96}"
+    return str(network)
 
 
 def _is_loopback(host: str | None) -> bool:
@@ -158,6 +166,8 @@ class Settings(BaseSettings):
         steps = [step for step in path.strip().split("/") if step]
         if not all(re.fullmatch(r"(?!\.\.?$)[A-Za-z0-9._~-]+", step) for step in steps):
             raise ValueError("it should be a path alone, like /roulette, of A-Z a-z 0-9 . _ ~ -")
+        if steps and steps[0] in ("v1", "felt", "console", "docs"):
+            raise ValueError(f"/{steps[0]} is one of the service's own paths: choose another")
         return "".join(f"/{step}" for step in steps)
 
     @field_validator("public_url")
@@ -209,7 +219,7 @@ class Settings(BaseSettings):
     @field_validator("trusted_proxies")
     @classmethod
     def _networks(cls, proxies: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(str(ip_network(proxy, strict=False)) for proxy in proxies)
+        return tuple(map(_network, proxies))
 
 
 def read_settings(**flags: Any) -> Settings:

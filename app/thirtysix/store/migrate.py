@@ -24,6 +24,10 @@ Change: TypeAlias = Literal["make", "upgrade"] | None
 _REPORT_SECONDS = 2
 
 
+class OlderFormat(StoreError):
+    """It needs an upgrade, and was opened by a command that makes none."""
+
+
 def is_behind(connection: Connection, migrate: Change) -> bool:
     """Whether it needs an upgrade, which `migrate` must then allow. This takes no lock."""
     scripts, found = ScriptDirectory.from_config(_config(connection)), _format(connection)
@@ -34,9 +38,10 @@ def is_behind(connection: Connection, migrate: Change) -> bool:
             f"this store is in format {found!a}, from a newer release than this one. "
             "It is untouched: upgrade thirtysix to open it"
         )
-    if migrate is None or (found is None and migrate != "make"):
-        what = "is not a thirtysix store" if found is None else "is from an older release"
-        raise StoreError(f"this database {what}: `thirtysix serve` sets it up")
+    if found is None and migrate != "make":
+        raise StoreError("this database is not a thirtysix store: `thirtysix serve` sets it up")
+    if migrate is None:
+        raise OlderFormat("this database is from an older release: `thirtysix serve` upgrades it")
     return True
 
 
