@@ -1,4 +1,7 @@
 # PostgreSQL, two replicas and a proxy that ends TLS. See docs/operations.md.
+#
+# The tables live in the store, so a restart leaves them alone. To set them, also while serving:
+#   docker compose run --rm -v ./tables.toml:/tables.toml:ro replica-1 tables apply /tables.toml
 name: thirtysix
 
 x-replica: &replica
@@ -10,7 +13,15 @@ x-replica: &replica
     PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
     THIRTYSIX_SECRET: ${THIRTYSIX_SECRET:?set it in .env}
     THIRTYSIX_OPERATOR_KEY: ${THIRTYSIX_OPERATOR_KEY:?set it in .env}
-    THIRTYSIX_TRUSTED_PROXIES: &subnet 172.28.36.0/24
+    THIRTYSIX_TRUSTED_PROXIES: 172.28.36.0/24, fd36:36:36::/64 # the network below
+    THIRTYSIX_PUBLIC_URL: https://${SITE:?set it in .env}
+    # These are optional, and also come from .env.
+    THIRTYSIX_TIMEZONE:
+    THIRTYSIX_FRAME_ANCESTORS:
+    THIRTYSIX_CORS_ORIGINS:
+    THIRTYSIX_WALLET_URL:
+    THIRTYSIX_WALLET_SECRET:
+    THIRTYSIX_BEACON_URLS:
   depends_on:
     database:
       condition: service_healthy
@@ -47,7 +58,7 @@ services:
 configs:
   caddyfile:
     content: |
-      ${SITE:-localhost} {
+      ${SITE:?set it in .env} {
         reverse_proxy replica-1:8036 replica-2:8036 {
           health_uri /readyz
           health_interval 2s
@@ -60,9 +71,12 @@ configs:
 
 networks:
   default:
+    # Without IPv6, Docker would show the proxy all IPv6 visitors as one address.
+    enable_ipv6: true
     ipam:
       config:
-        - subnet: *subnet
+        - subnet: 172.28.36.0/24
+        - subnet: fd36:36:36::/64
 
 volumes:
   database:

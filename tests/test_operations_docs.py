@@ -18,21 +18,29 @@ from tests.harness.commands import run
 from tests.harness.needs import ROOT, need
 from tests.harness.play import Punter, ok
 from tests.harness.server import environment, sql, wait_for
-from thirtysix.api.http import bodies, connection_limits, middleware, rate
+from thirtysix.api import allowances
+from thirtysix.api.http import bodies, connection_limits, lanes, rate
 from thirtysix.api.requests.players import LimitsRequest
-from thirtysix.engine import history, writer
+from thirtysix.engine import journal_walk, writer
 from thirtysix.engine.rounds import events
 from thirtysix.ops.server import GRACE_SECONDS, IDLE_SECONDS
 from thirtysix.ops.settings import Settings, unknown_variables
 from thirtysix.receipts.signing import PAYLOAD_VERSION
 from thirtysix.replies import Returns
 from thirtysix.store import postgres as postgres_store
-from thirtysix.store import postgres_url
+from thirtysix.store import postgres_url, stall_watch
 from thirtysix.store import sqlite as sqlite_store
 
-OPERATIONS, MONITORING, PROTECTION = (
+OPERATIONS, BACKUPS, SECRETS, POSTGRESQL, MONITORING, PROTECTION = (
     (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
-    for name in ("operations", "monitoring", "player-protection")
+    for name in (
+        "operations",
+        "backups",
+        "secrets",
+        "postgresql",
+        "monitoring",
+        "player-protection",
+    )
 )
 LATEST = FORMATS[-1]
 
@@ -67,7 +75,7 @@ def curl(server, script, **extra):
 
 def test_every_setting_is_listed_with_its_default():
     def shown(default):
-        return "" if default is None or default == () else f"`{str(default).lower()}`"
+        return "" if default in (None, (), "") else f"`{str(default).lower()}`"
 
     fields = Settings.model_fields.items()
     expected = {f"`THIRTYSIX_{name.upper()}`": shown(field.default) for name, field in fields}
@@ -79,21 +87,30 @@ def test_the_limits_are_those_of_the_code():
     stated = (row[1].replace(",", "").partition(" ") for row in table(OPERATIONS, "What"))
     assert [int(number) * units[unit] for number, _, unit in stated] == [
         connection_limits.MAX_CONNECTIONS,
-        middleware.MAX_IN_FLIGHT,
+        lanes.MAX_IN_FLIGHT,
+        lanes.MAX_TURNS,
+        lanes.MAX_LANE_BYTES,
+        lanes.MAX_WAITING_BYTES,
+        connection_limits.MAX_UNANSWERED,
+        allowances.WRITES_A_DAY,
+        allowances.MAX_PLAYERS,
         writer.MAX_QUEUED,
         writer.MAX_BATCH,
         events.MAX_LISTENERS,
         rate.MAX_ADDRESSES,
         connection_limits.MAX_HEAD,
+        connection_limits.MAX_HEADERS,
         bodies.MAX_BODY,
         bodies.BODY_SECONDS,
         connection_limits.STALL_SECONDS,
         connection_limits.STOPPING_STALL_SECONDS,
         IDLE_SECONDS,
         connection_limits.MAX_UNSENT,
-        history.MAX_PAGE_BYTES,
+        journal_walk.MAX_PAGE_BYTES,
         postgres_url.CONNECT_SECONDS,
         postgres_store._STATEMENT_SECONDS,
+        writer.BUSY_SECONDS,
+        stall_watch.STALL_SECONDS,
         sqlite_store._BUSY_SECONDS,
         GRACE_SECONDS,
     ]
@@ -103,7 +120,7 @@ def test_the_format_versions_are_those_of_the_latest_fixtures(tmp_path):
     proof = (load(LATEST, tmp_path) / "proof.jsonl").read_text(encoding="utf-8")
     [(store,)] = sql(tmp_path, "SELECT version_num FROM alembic_version")
     versions = (store, PAYLOAD_VERSION, json.loads(proof.splitlines()[0])["format"])
-    assert [row[1] for row in table(OPERATIONS, "Format")] == [f"`{v}`" for v in versions]
+    assert [row[1] for row in table(BACKUPS, "Format")] == [f"`{v}`" for v in versions]
 
 
 def test_every_metric_is_listed_with_its_type():
@@ -146,7 +163,7 @@ def reseeds(store):
 def test_the_sqlite_backup_commands(tmp_path):
     load(LATEST, tmp_path)
     before = reseeds(tmp_path)
-    script = example(OPERATIONS, "thirtysix backup") + example(OPERATIONS, "thirtysix restore")
+    script = example(BACKUPS, "thirtysix backup") + example(BACKUPS, "thirtysix restore")
     shell(script, tmp_path, data=tmp_path, secret=secret_of(LATEST))
     assert reseeds(tmp_path) == before + 1
 
@@ -154,14 +171,23 @@ def test_the_sqlite_backup_commands(tmp_path):
 def test_the_postgres_backup_commands(cluster, tmp_path):
     live, restored, secret = cluster.new_database(), cluster.new_database(), secret_of(LATEST)
     load(LATEST, live)
-    script = example(OPERATIONS, "pg_dump")
+    script = example(BACKUPS, "pg_dump")
     shell(script, tmp_path, {"RESTORED": restored}, database=live, secret=secret)
     assert reseeds(restored) == reseeds(live) + 1
     assert run("audit", "--database", restored, secret=secret).exit_code == 0
 
 
+def test_the_commands_that_change_the_secret_and_move_to_postgres(cluster, tmp_path):
+    load(LATEST, tmp_path)
+    (tmp_path / "secret").write_text(secret_of(LATEST))
+    url = cluster.new_database()
+    script = example(SECRETS, "rotate-secret") + example(POSTGRESQL, "thirtysix copy")
+    printed = shell(script, tmp_path, {"TARGET": url}, data=tmp_path, secret=None)
+    assert run("audit", "--database", url, secret=printed.split()[0]).exit_code == 0
+
+
 def test_the_compose_file_gives_two_replicas_good_settings(tmp_path, monkeypatch):
-    make_secrets = example(OPERATIONS, "docker compose").partition("SITE=")[0]
+    make_secrets = example(OPERATIONS, "docker compose up").partition("docker")[0]
     shell(make_secrets, tmp_path)
     with pytest.raises(subprocess.CalledProcessError):  # a second run would lose the secret
         shell(make_secrets, tmp_path)
@@ -173,7 +199,7 @@ def test_the_compose_file_gives_two_replicas_good_settings(tmp_path, monkeypatch
     replicas = {name: service for name, service in services.items() if "build" in service}
     one, other = replicas.values()
     assert one == other
-    monkeypatch.setattr(os, "environ", one["environment"])
+    monkeypatch.setattr(os, "environ", {k: v or "" for k, v in one["environment"].items()})
     settings, database = Settings(), services["database"]["environment"]
     assert not unknown_variables()
     assert settings.secret not in (None, settings.operator_key)
@@ -182,8 +208,12 @@ def test_the_compose_file_gives_two_replicas_good_settings(tmp_path, monkeypatch
     assert int(one["stop_grace_period"].removesuffix("s")) > GRACE_SECONDS
 
     # All of the trusted network is reached only through the proxy.
-    [network] = compose["networks"]["default"]["ipam"]["config"]
-    assert settings.trusted_proxies == (str(ip_network(network["subnet"])),)
+    network = compose["networks"]["default"]
+    subnets = [ip_network(each["subnet"]) for each in network["ipam"]["config"]]
+    assert settings.trusted_proxies == tuple(map(str, subnets))
+    assert network["enable_ipv6"]
+    assert [subnet.version for subnet in subnets] == [4, 6]
+    assert compose["configs"]["caddyfile"]["content"].startswith(f"x{given['SITE']} ")
     assert [name for name, service in services.items() if "ports" in service] == ["proxy"]
     upstreams = re.findall(r"([\w-]+):(\d+)", compose["configs"]["caddyfile"]["content"])
     assert upstreams == [(name, str(settings.port)) for name in replicas]
