@@ -6,7 +6,7 @@ from json import loads
 
 from tests.harness import rulebook
 from tests.harness.play import ok
-from tests.harness.server import store_flags, thirtysix, wait_for
+from tests.harness.server import wait_for
 
 STAKES = {"ev:red": 100, "dz:1": 30, "n:0": 10}
 
@@ -46,12 +46,3 @@ def check_paid(player, slip, signature):
     due = sum(rulebook.outcome(bet["key"], bet["stake"], pocket)[1] for bet in slip["bets"])
     assert (entry["pocket"], paid) == (pocket, due)
     return entry
-
-
-def audit(store, **settings):
-    return thirtysix("audit", *store_flags(store), **settings)
-
-
-def check_audit(store, **settings):
-    done = audit(store, **settings)
-    assert done.returncode == 0, done.stdout + done.stderr

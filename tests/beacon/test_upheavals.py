@@ -1,0 +1,141 @@
+"""Whatever befalls the service, a started round settles once, on the beacon that it named."""
+
+import shutil
+import signal
+import sys
+
+from tests.beacon.steps import STAKES, check_paid, claims, named, round_of
+from tests.engine.test_round_crashes import DOOMED
+from tests.harness import offline
+from tests.harness import server as harness
+from tests.harness.drand import BEACON_TABLE
+from tests.harness.play import Punter, current_round, ok, refused
+from tests.harness.rulebook import sha256
+from tests.harness.server import sql, thirtysix
+from thirtysix.engine.admin.new_secret import change_secret
+from thirtysix.engine.admin.reseed import reseed_store
+
+NEW_SECRET = "another-secret-" + "n" * 30
+FAIR = {"beacon": True, "betting_seconds": 600}
+
+
+def sign_in(player):
+    player.token = ok(player.server.op.post(f"{player.path}/tokens"))["token"]
+
+
+def check_settles(server, relay, player, slip):
+    relay.release(named(slip))
+    round_of(server, slip, "settled")
+    sign_in(player)
+    return check_paid(player, slip, relay.chain.signature(named(slip)))
+
+
+def test_a_kill_at_each_stage_and_then_a_new_secret(serve, store, relay, monkeypatch):
+    def doom(step, call):
+        monkeypatch.setattr(harness, "COMMAND", [sys.executable, "-c", DOOMED, step, str(call)])
+
+    def left_by_the_kill():
+        assert server.process.wait(60) == -signal.SIGKILL
+        stage = "status, seal IS NOT NULL, beacon_signature IS NOT NULL"
+        [row] = sql(store, f"SELECT {stage} FROM rounds")
+        return (*row, len(sql(store, "SELECT seq FROM entries WHERE type = 'round'")))
+
+    def crash_in(step, call=1):
+        doom(step, call)
+        server.launch()
+        return left_by_the_kill()
+
+    doom("close", 1)
+    server = serve(store, BEACON_TABLE, **relay.settings)
+    players = [Punter(server) for _ in range(3)]
+    slips = [ok(player.slip("fair", STAKES)) for player in players]
+    relay.release(named(slips[0]))
+    assert left_by_the_kill() == ("open", False, False, 0)
+    assert crash_in("draw") == ("closed", True, False, 0)
+    assert crash_in("clear_step", 2) == ("closed", True, True, 2)
+    assert crash_in("conclude") == ("closed", True, True, 3)
+    monkeypatch.undo()
+    server.start()
+    for player, slip in zip(players, slips, strict=True):
+        check_settles(server, relay, player, slip)
+
+    # This round's seed comes from the old secret, which is gone by the time its beacon is out.
+    slip = ok(players[0].slip("fair", STAKES))
+    server.kill()
+    offline.on_store(store, lambda opened: change_secret(opened, NEW_SECRET))
+    assert offline.findings(store, secret=NEW_SECRET, chain=relay.info_file) == []
+    server.settings["secret"] = NEW_SECRET
+    server.start()
+    assert round_of(server, slip)["status"] == "closed"
+    check_settles(server, relay, players[0], slip)
+    after = ok(players[0].slip("fair", STAKES))
+    assert after["chain"]["first_round"] == after["round"] == 3
+    check_settles(server, relay, players[0], after)
+    assert offline.findings(store, secret=NEW_SECRET, chain=relay.info_file) == []
+
+
+def test_a_removal_a_reseed_new_settings_and_a_damaged_row(serve, store, relay):
+    names = ["removed", "returned", "plain", "damaged", "reseeded"]
+    tables = "".join(BEACON_TABLE.replace("fair", name) for name in names)
+    server = serve(store, tables, **relay.settings)
+    player = Punter(server)
+    slips = {name: ok(player.slip(name, STAKES)) for name in names}
+
+    for name in ("removed", "returned"):
+        assert server.op.delete(f"/v1/tables/{name}").is_success
+        assert round_of(server, slips[name])["status"] == "closed"
+    ok(server.op.put("/v1/tables/returned", json=FAIR))
+    refused(player.slip("returned", STAKES, 2), 409, "beacon_pending")
+    ok(server.op.put("/v1/tables/plain", json={"pays": {"dz": 2, "ev": 1}}))
+    sql(store, "UPDATE rounds SET beacon_round = beacon_round - 9 WHERE table_id = 'damaged'")
+    offline.on_store(store, reseed_store)
+    assert offline.repair(store, chain=relay.info_file) == {"damaged": None}
+    assert {round_of(server, slip)["status"] for slip in slips.values()} == {"closed"}
+    assert offline.findings(store, chain=relay.info_file) == []
+
+    for slip in slips.values():
+        check_settles(server, relay, player, slip)
+    assert len(ok(server.anyone.get("/v1/tables/removed/rounds"))["items"]) == 1
+    assert current_round(server, "plain")["fairness"]["scheme"] == "hash-cursor"
+    for name in names[1:]:
+        # The rest of the old chain may have been revealed in a past that the store has lost.
+        assert current_round(server, name)["chain"]["first_round"] == 2
+    assert offline.findings(store, chain=relay.info_file) == []
+
+
+def test_a_restore_of_a_backup_from_each_stage(serve, tmp_path, relay):
+    """One backup, with a table at each stage. All of their rounds settle before it is restored."""
+    names = ["unstarted", "same", "fewer", "sealed"]
+    tables = "".join(BEACON_TABLE.replace("fair", name) for name in names[:3])
+    tables += BEACON_TABLE.replace("fair", "sealed").replace("600", "300")
+    (store := tmp_path / "data").mkdir()
+    server = serve(store, tables, **relay.settings)
+    player = Punter(server)
+    kept = {name: ok(player.slip(name, STAKES)) for name in names[1:]}
+    relay.stop_short_of(named(kept["sealed"]))
+    round_of(server, kept["sealed"], "closed")
+    sql(store, f"VACUUM INTO '{tmp_path / 'backup'}'")
+    lost = {name: ok(player.slip(name, STAKES)) for name in ("unstarted", "fewer")}
+    for slip in (*kept.values(), *lost.values()):
+        check_settles(server, relay, player, slip)
+    before = {name: round_of(server, slip) for name, slip in (kept | lost).items()}
+    server.kill()
+
+    shutil.rmtree(store)
+    store.mkdir()
+    done = thirtysix("restore", tmp_path / "backup", "--data", store)
+    assert done.returncode == 0, done.stderr
+    server.start()
+    for name, slip in kept.items():
+        assert check_settles(server, relay, player, slip)["pocket"] == before[name]["pocket"]
+    for name in ("same", "sealed"):
+        assert round_of(server, kept[name])["seal"] == before[name]["seal"]
+    fewer = ok(server.anyone.get("/v1/tables/fewer/rounds/1/seal"))
+    assert fewer["receipts"] == [sha256(kept["fewer"]["receipt"])]
+    assert claims(before["fewer"]["seal"])["slips"] == 2
+    # The store knows of no slip here, and the seed is public: it must never meet another beacon.
+    assert round_of(server, lost["unstarted"])["status"] == "void"
+    for name in names:
+        following = current_round(server, name)
+        assert following["number"] == following["chain"]["first_round"] == 2
+    assert offline.findings(store, chain=relay.info_file) == []
