@@ -24,9 +24,9 @@ LISTENERS = 1000
 _CREATE = "CREATE TABLE e (player TEXT, payload BYTEA, signature BYTEA)"
 
 
-def seat(server: Server, crowd: Crowd) -> int:
-    number = int(current_round(server, "european")["number"])
-    slip = {"table": "european", "round": number, "bets": TEN_BETS}
+def seat(server: Server, crowd: Crowd, table: str = "european") -> int:
+    number = int(current_round(server, table)["number"])
+    slip = {"table": table, "round": number, "bets": TEN_BETS}
     slips = (request("POST", f"/v1/players/{id}/slips", token, slip) for id, token in crowd)
     run_load(port_of(server), slips)
     return number

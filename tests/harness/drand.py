@@ -35,6 +35,7 @@ class Relay:
         self.has_latest = has_latest
         self.hold = self.fault = self.lie = None
         self.asked = []
+        self.first_given = {}  # when, by `time.perf_counter`
         self._clock = clock
         self._released = 0
         self._closed = threading.Event()
@@ -76,6 +77,7 @@ class Relay:
         if round > self.latest or not (signature := (self.lie or self.chain.signature)(round)):
             return 425, {}
         randomness = sha256(bytes.fromhex(signature)).hexdigest()
+        self.first_given.setdefault(round, time.perf_counter())
         return 200, {"round": round, "randomness": randomness, "signature": signature}
 
     def __enter__(self):

@@ -1,0 +1,91 @@
+"""Fetching beacons, and what stops a table that could not."""
+
+import asyncio
+
+import pytest
+
+from tests.beacon.test_insider import Insider, audited
+from tests.harness import offline
+from tests.harness.drand import BEACON_TABLE
+from tests.harness.own_chain import OwnChain
+from tests.harness.server import thirtysix
+from thirtysix.engine.beacon import relays as fetching
+from thirtysix.engine.beacon.clock import BeaconClock
+from thirtysix.engine.beacon.relays import Relays
+from thirtysix.engine.beacon.setup import check_tables
+from thirtysix.engine.options import Options
+from thirtysix.receipts import beacons
+from thirtysix.receipts.beacons import BeaconChain
+from thirtysix.store.database import StoreError
+
+FAULTS = {
+    "down": {"fault": "down"},
+    "hanging": {"fault": "hang"},
+    "redirecting": {"fault": "redirect"},
+    "flooding": {"fault": "flood"},
+    "behind": {"hold": 7},
+    "giving another round's": {"lie": lambda round: OwnChain().signature(round + 1)},
+    "signing with another key": {"lie": OwnChain(secret=37).signature},
+}
+
+
+def clock_for(relay):
+    return BeaconClock(BeaconChain.read(relay.info_file.read_text()))
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_faulty_relay_is_asked_again_until_it_gives_the_true_beacon(relay, fault, monkeypatch):
+    monkeypatch.setattr(fetching, "_PATIENCE_SECONDS", (0.2, 0.2, 10))
+    vars(relay).update(FAULTS[fault])
+
+    async def fetch():
+        relays = Relays([relay.url + "/"], clock_for(relay))
+        relays.follow(False, [7], [])
+        try:
+            while len(relay.asked) < 2:
+                assert await relays.signature(7, 0.02) is None
+            vars(relay).update(dict.fromkeys(FAULTS[fault]))
+            return await relays.signature(7, 60)
+        finally:
+            await relays.close()
+
+    assert asyncio.run(fetch()) == relay.chain.signature(7)
+    assert set(relay.asked) == {f"/{relay.info['hash']}/public/7"}
+
+
+def test_only_beacons_that_keep_coming_show_a_clock_to_be_far_ahead(relay):
+    clock = clock_for(relay)
+    then = 1000 * (relay.info["genesis_time"] + 100)
+    clock.saw(100, as_latest=True)
+    assert not clock.is_far_behind(then + 86_400_000)  # it may be a relay that has stopped
+    clock.saw(101, as_latest=True)
+    assert clock.is_far_behind(then + 86_400_000)
+    assert not clock.is_far_behind(then + 60_000)
+
+
+def test_a_start_without_a_relay_says_what_to_set(tmp_path):
+    (tables := tmp_path / "tables.toml").write_text(BEACON_TABLE)
+    done = thirtysix("serve", "--data", tmp_path / "data", "--tables", tables, port=0)
+    assert done.returncode != 0
+    assert "table fair is a beacon table, and no relay is named" in done.stderr
+    assert "THIRTYSIX_BEACON_URLS" in done.stderr
+
+
+def test_a_round_that_waits_needs_its_chain_a_relay_and_the_extra_though_its_table_is_gone(
+    tmp_path, relay, monkeypatch
+):
+    def check(**options):
+        offline.on_store(tmp_path, lambda store: check_tables(store.reader, Options(**options), {}))
+
+    audited(tmp_path, relay, Insider.close, relay.info_file)
+    enough = {"beacon_urls": (relay.url,), "beacon_chain": relay.info_file}
+    check(**enough)
+    with pytest.raises(StoreError, match="set THIRTYSIX_BEACON_CHAIN back"):
+        check(beacon_urls=(relay.url,))
+    with pytest.raises(StoreError, match=r"THIRTYSIX_BEACON_CHAIN: .*nothing: No such file"):
+        check(beacon_chain=tmp_path / "nothing")
+    with pytest.raises(StoreError, match="waits for a beacon, and no relay is named"):
+        check(beacon_chain=relay.info_file)
+    monkeypatch.setattr(beacons, "find_spec", lambda _name: None)
+    with pytest.raises(StoreError, match=r"pip install 'thirtysix\[beacon\]'"):
+        check(**enough)
