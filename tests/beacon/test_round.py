@@ -60,6 +60,7 @@ def test_a_round_is_named_sealed_and_then_drawn_by_its_beacon(house):
     assert all(slip["fairness"] == first["fairness"] for slip in slips)
     assert "server_seed" not in json.dumps(round_of(server, first))
 
+    refused(players[0].spin(STAKES, table="fair"), 409, "rounds_only")
     refused(players[0].call("DELETE", f"/slips/{first['id']}"), 409, "slip_final")
     refused(server.op.post(f"{path}/spin"), 409, "beacon_pending")
     refused(server.anyone.get(f"{path}/seal"), 404, "not_found")

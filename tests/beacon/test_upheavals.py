@@ -1,19 +1,21 @@
 """Whatever befalls the service, a started round settles once, on the beacon that it named."""
 
 import shutil
-import signal
-import sys
 
+import pytest
+
+from tests.beacon import doomed
 from tests.beacon.steps import STAKES, check_paid, claims, named, round_of
-from tests.engine.test_round_crashes import DOOMED
 from tests.harness import offline
-from tests.harness import server as harness
+from tests.harness.customers import Customer
 from tests.harness.drand import BEACON_TABLE
 from tests.harness.play import Punter, current_round, ok, refused
 from tests.harness.rulebook import sha256
-from tests.harness.server import sql, thirtysix
+from tests.harness.server import SECRET, sql, thirtysix
+from tests.harness.wallet import Wallet
 from thirtysix.engine.admin.new_secret import change_secret
 from thirtysix.engine.admin.reseed import reseed_store
+from thirtysix.engine.options import Options
 
 NEW_SECRET = "another-secret-" + "n" * 30
 FAIR = {"beacon": True, "betting_seconds": 600}
@@ -30,54 +32,52 @@ def check_settles(server, relay, player, slip):
     return check_paid(player, slip, relay.chain.signature(named(slip)))
 
 
-def test_a_kill_at_each_stage_and_then_a_new_secret(serve, store, relay, monkeypatch):
-    def doom(step, call):
-        monkeypatch.setattr(harness, "COMMAND", [sys.executable, "-c", DOOMED, step, str(call)])
-
-    def left_by_the_kill():
-        assert server.process.wait(60) == -signal.SIGKILL
-        stage = "status, seal IS NOT NULL, beacon_signature IS NOT NULL"
-        [row] = sql(store, f"SELECT {stage} FROM rounds")
-        return (*row, len(sql(store, "SELECT seq FROM entries WHERE type = 'round'")))
-
-    def crash_in(step, call=1):
-        doom(step, call)
-        server.launch()
-        return left_by_the_kill()
-
-    doom("close", 1)
-    server = serve(store, BEACON_TABLE, **relay.settings)
+def test_kills_a_new_secret_removals_new_settings_and_a_reseed(serve, store, relay):
+    """In one story, to spare the starts."""
+    tables = BEACON_TABLE + BEACON_TABLE.replace("fair", "later").replace("600", "900")
+    server = serve(store, tables, **relay.settings)
     players = [Punter(server) for _ in range(3)]
     slips = [ok(player.slip("fair", STAKES)) for player in players]
-    relay.release(named(slips[0]))
-    assert left_by_the_kill() == ("open", False, False, 0)
-    assert crash_in("draw") == ("closed", True, False, 0)
-    assert crash_in("clear_step", 2) == ("closed", True, True, 2)
-    assert crash_in("conclude") == ("closed", True, True, 3)
-    monkeypatch.undo()
-    server.start()
-    for player, slip in zip(players, slips, strict=True):
-        check_settles(server, relay, player, slip)
-
-    # This round's seed comes from the old secret, which is gone by the time its beacon is out.
-    slip = ok(players[0].slip("fair", STAKES))
+    later = ok(players[0].slip("later", STAKES))
     server.kill()
+    relay.release(named(slips[0]))
+    _kill_at_each_stage(store, relay)
+
+    # The seed at `later` comes from the old secret, which is gone when its beacon comes out.
     offline.on_store(store, lambda opened: change_secret(opened, NEW_SECRET))
     assert offline.findings(store, secret=NEW_SECRET, chain=relay.info_file) == []
     server.settings["secret"] = NEW_SECRET
     server.start()
-    assert round_of(server, slip)["status"] == "closed"
-    check_settles(server, relay, players[0], slip)
-    after = ok(players[0].slip("fair", STAKES))
-    assert after["chain"]["first_round"] == after["round"] == 3
+    assert round_of(server, later)["status"] == "closed"
+    for player, slip in zip([*players, players[0]], [*slips, later], strict=True):
+        check_settles(server, relay, player, slip)
+    after = ok(players[0].slip("later", STAKES))
+    assert after["chain"]["first_round"] == after["round"] == 2
     check_settles(server, relay, players[0], after)
-    assert offline.findings(store, secret=NEW_SECRET, chain=relay.info_file) == []
+
+    _change_tables_and_reseed(server, relay, secret=NEW_SECRET, chain=relay.info_file)
 
 
-def test_a_removal_a_reseed_new_settings_and_a_damaged_row(serve, store, relay):
-    names = ["removed", "returned", "plain", "damaged", "reseeded"]
-    tables = "".join(BEACON_TABLE.replace("fair", name) for name in names)
-    server = serve(store, tables, **relay.settings)
+def _kill_at_each_stage(store, relay):
+    location = store if isinstance(store, str) else store / "thirtysix.db"
+    options = Options(beacon_urls=(relay.url,), beacon_chain=relay.info_file)
+
+    def crash_in(step, call=1):
+        doomed.crash(location, SECRET, options, step, call)
+        stage = "status, seal IS NOT NULL, beacon_signature IS NOT NULL"
+        [row] = sql(store, f"SELECT {stage} FROM rounds WHERE table_id = 'fair'")
+        return (*row, len(sql(store, "SELECT seq FROM entries WHERE type = 'round'")))
+
+    assert crash_in("close") == ("open", False, False, 0)
+    assert crash_in("draw") == ("closed", True, False, 0)
+    assert crash_in("clear_step", 2) == ("closed", True, True, 2)
+    assert crash_in("conclude") == ("closed", True, True, 3)
+
+
+def _change_tables_and_reseed(server, relay, **how):
+    names, store = ["removed", "returned", "plain", "damaged", "reseeded"], server.store
+    for name in names:
+        ok(server.op.put(f"/v1/tables/{name}", json=FAIR))
     player = Punter(server)
     slips = {name: ok(player.slip(name, STAKES)) for name in names}
 
@@ -88,10 +88,11 @@ def test_a_removal_a_reseed_new_settings_and_a_damaged_row(serve, store, relay):
     refused(player.slip("returned", STAKES, 2), 409, "beacon_pending")
     ok(server.op.put("/v1/tables/plain", json={"pays": {"dz": 2, "ev": 1}}))
     sql(store, "UPDATE rounds SET beacon_round = beacon_round - 9 WHERE table_id = 'damaged'")
-    offline.on_store(store, reseed_store)
-    assert offline.repair(store, chain=relay.info_file) == {"damaged": None}
+    refused(player.slip("damaged", STAKES), 409, "set_aside")
+    offline.on_store(store, reseed_store, **how)
+    assert offline.repair(store, **how) == {"damaged": None}
     assert {round_of(server, slip)["status"] for slip in slips.values()} == {"closed"}
-    assert offline.findings(store, chain=relay.info_file) == []
+    assert offline.findings(store, **how) == []
 
     for slip in slips.values():
         check_settles(server, relay, player, slip)
@@ -100,24 +101,33 @@ def test_a_removal_a_reseed_new_settings_and_a_damaged_row(serve, store, relay):
     for name in names[1:]:
         # The rest of the old chain may have been revealed in a past that the store has lost.
         assert current_round(server, name)["chain"]["first_round"] == 2
-    assert offline.findings(store, chain=relay.info_file) == []
+    assert offline.findings(store, **how) == []
 
 
-def test_a_restore_of_a_backup_from_each_stage(serve, tmp_path, relay):
+@pytest.fixture
+def wallet():
+    with Wallet() as running:
+        yield running
+
+
+def test_a_restore_of_a_backup_from_each_stage(serve, tmp_path, relay, wallet):
     """One backup, with a table at each stage. All of their rounds settle before it is restored."""
     names = ["unstarted", "same", "fewer", "sealed"]
     tables = "".join(BEACON_TABLE.replace("fair", name) for name in names[:3])
     tables += BEACON_TABLE.replace("fair", "sealed").replace("600", "300")
     (store := tmp_path / "data").mkdir()
-    server = serve(store, tables, **relay.settings)
-    player = Punter(server)
+    server = serve(store, tables, wallet_timeout=30, **relay.settings, **wallet.settings)
+    player, seamless = Punter(server), Customer(server, wallet)
     kept = {name: ok(player.slip(name, STAKES)) for name in names[1:]}
+    funded = ok(seamless.slip("same", {"ev:red": 100, "ev:black": 100, "n:0": 10}))
     relay.stop_short_of(named(kept["sealed"]))
     round_of(server, kept["sealed"], "closed")
     sql(store, f"VACUUM INTO '{tmp_path / 'backup'}'")
     lost = {name: ok(player.slip(name, STAKES)) for name in ("unstarted", "fewer")}
     for slip in (*kept.values(), *lost.values()):
         check_settles(server, relay, player, slip)
+    [paid] = check_settles(server, relay, seamless, funded)["slips"]
+    assert seamless.settled() == [("bet", "done"), ("win", "done")]
     before = {name: round_of(server, slip) for name, slip in (kept | lost).items()}
     server.kill()
 
@@ -128,6 +138,10 @@ def test_a_restore_of_a_backup_from_each_stage(serve, tmp_path, relay):
     server.start()
     for name, slip in kept.items():
         assert check_settles(server, relay, player, slip)["pocket"] == before[name]["pocket"]
+    # The wallet was paid in the past that was lost, so a person must decide about this win.
+    check_settles(server, relay, seamless, funded)
+    assert seamless.settled() == [("bet", "done"), ("win", "review")]
+    assert (seamless.funds, wallet.books.breaches) == (10_000 - 210 + paid["payout"], [])
     for name in ("same", "sealed"):
         assert round_of(server, kept[name])["seal"] == before[name]["seal"]
     fewer = ok(server.anyone.get("/v1/tables/fewer/rounds/1/seal"))

@@ -160,6 +160,14 @@ def test_a_round_that_was_timed_a_year_ahead_closes_once_the_clock_is_right(serv
     wait_for(lambda: status(server, table, 1) == "settled")
 
 
+@pytest.mark.parametrize("server", ["sqlite"], indirect=True)
+def test_a_table_without_a_relay_cannot_become_a_beacon_table(server):
+    problem = refused(
+        server.op.put("/v1/tables/fair", json={"beacon": True}), 422, "invalid_request"
+    )
+    assert "THIRTYSIX_BEACON_URLS" in problem["detail"]
+
+
 def test_an_operators_spin_and_salting_are_logged_once(server):
     table = new_table(server)
     rig_rounds(server, table, "1")

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from thirtysix.engine.options import Options
-from thirtysix.house.rounds import BEACON_MISTIMED_MS, Round
+from thirtysix.house.rounds import BEACON_MISTIMED_MS, Beacon, Round
 from thirtysix.receipts.beacons import QUICKNET, BeaconChain
 from thirtysix.receipts.flaws import Unreadable
 from thirtysix.store.database import StoreError
@@ -39,6 +39,10 @@ class BeaconClock:
 
     def time_for(self, round: Round, now: int) -> int:
         return self.at_least(now) if round.beacon and round.beacon.chain == self.chain.hash else now
+
+    def could_name(self, beacon: Beacon) -> bool:
+        ours = beacon.chain == self.chain.hash
+        return not ours or beacon.time == 1000 * self.chain.time_of(beacon.round)
 
     def is_far_behind(self, now: int) -> bool:
         """Whether beacons keep coming, each long before the time that `now` claims."""

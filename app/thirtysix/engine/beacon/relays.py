@@ -104,7 +104,7 @@ class Relays:
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS[attempt % len(_PATIENCE_SECONDS)]):
                 status, body = await self._get(f"{self._urls[relay]}/public/{round}")
-        except (TimeoutError, httpx.HTTPError, httpx.InvalidURL, OSError, ValueError):
+        except Exception:  # of any kind: nothing that a relay does may end this process
             outcome = "failed"
         else:
             if status == 200:

@@ -110,7 +110,7 @@ class Scheduler:
         # and by then no slip can join or leave.
         async def step(work: UnitOfWork) -> None:
             round = await rounds.find(work.session, table, number)
-            if round and round.status == "open" and (round.beacon or not round.settings.beacon):
+            if round and round.status == "open" and not (by and round.settings.beacon):
                 await lifecycle.close(work, round)
                 await lifecycle.open_next(work, table, work.table_set.table(table))
                 if by:

@@ -158,6 +158,8 @@ class Seats(Part):
             round = await rounds.find(session, table, number)
             if round is None or (round.settings.beacon and not round.started):
                 self._note_before(round_id, round, await rounds.find(session, table, number - 1))
+            elif round.beacon and not clock_of(self.work.options).could_name(round.beacon):
+                raise DamagedRound(table, f"round {number} has a beacon with another's time")
         except DamagedRound as damage:
             self._damaged.add(table)
             stop_table(self.work, table, damage.cause)
