@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from fastapi import APIRouter, Request, Response
 
-from thirtysix.api.context import Engine
+from thirtysix.api.context import Ctx
+from thirtysix.api.joined_modules import join_modules
 from thirtysix.rules.refusals import Code, Refusal
 
 routes = APIRouter(include_in_schema=False)
@@ -22,27 +23,27 @@ _FELT = files("thirtysix") / "felt"
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+    "worker-src blob:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
 )
 
 
 class _File(NamedTuple):
     media_type: str
-    policy: str
+    policy: str | None  # only a page has one
     content: bytes
     gzipped: bytes
     etag: str
 
     @classmethod
-    def of(cls, content: bytes, media_type: str, policy: str = _POLICY) -> "_File":
-        etag = f'W/"{sha256(content).hexdigest()[:32]}"'
+    def of(cls, content: bytes, media_type: str, policy: str | None = None) -> "_File":
+        # A browser that revalidates must not keep a policy that the operator has since changed.
+        digest = sha256(content + (policy or "").encode()).hexdigest()
+        etag = f'W/"{digest[:16]}"'
         return cls(media_type, policy, content, gzip.compress(content, mtime=0), etag)
 
     def response(self, request: Request) -> Response:
         headers = {
-            "Content-Security-Policy": f"{self.policy}; frame-ancestors 'none'",
             "X-Content-Type-Options": "nosniff",
-            "Referrer-Policy": "no-referrer",
             # Names carry no version, so a browser must ask, or it would mix two releases' modules.
             "Cache-Control": "no-cache",
             "ETag": self.etag,
@@ -50,6 +51,8 @@ class _File(NamedTuple):
             # These are public. A site that the API does not allow still gets a felt that says so.
             "Access-Control-Allow-Origin": "*",
         }
+        if self.policy:
+            headers |= {"Content-Security-Policy": self.policy, "Referrer-Policy": "no-referrer"}
         if self.etag in request.headers.get("if-none-match", ""):
             return Response(status_code=304, headers=headers)
         if re.search(
@@ -60,39 +63,46 @@ class _File(NamedTuple):
         return Response(self.content, headers=headers, media_type=self.media_type)
 
 
-def _walk(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, _File]]:
+def _walk(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, str]]:
     for item in folder.iterdir():
         if item.is_dir():
             yield from _walk(item, f"{prefix}{item.name}/")
-        elif media_type := _MEDIA_TYPES.get(PurePosixPath(item.name).suffix):
-            yield prefix + item.name, _File.of(item.read_bytes(), media_type)
+        elif PurePosixPath(item.name).suffix in _MEDIA_TYPES:
+            yield prefix + item.name, item.read_text(encoding="utf-8")
 
 
 @cache
 def _assets() -> dict[str, _File]:
     """Every file by its path. A request picks among these, and never reaches the disk."""
-    return dict(_walk(_FELT))
+    sources = dict(_walk(_FELT))
+    return {
+        path: _File.of(text.encode(), _MEDIA_TYPES[PurePosixPath(path).suffix])
+        for path, text in (sources | join_modules(sources, "felt.js")).items()
+    }
 
 
 @cache
-def _lobby(demo: bool) -> _File:
+def _lobby(demo: bool, frame_ancestors: tuple[str, ...]) -> _File:
     page = (_FELT / "lobby" / "index.html").read_bytes()
     if demo:
         page = page.replace(b'data-money="real"', b'data-money="play"')
-    return _File.of(page, "text/html")
+    framed_by = " ".join(frame_ancestors) or "'none'"
+    return _File.of(page, "text/html", f"{_POLICY}; frame-ancestors {framed_by}")
 
 
 @cache
 def _verifier() -> _File:
     """It must also work from disk, so it carries its own policy, with its script's hash."""
     page = (_FELT / "verifier.html").read_bytes()
+    if bundle := _assets().get("bundled/bls.js"):
+        page = page.replace(b'id="bls">', b'id="bls">' + bundle.content)
     [policy] = re.findall(rb'http-equiv="Content-Security-Policy" content="([^"]+)"', page)
-    return _File.of(page, "text/html", policy.decode())
+    return _File.of(page, "text/html", f"{policy.decode()}; frame-ancestors 'none'")
 
 
 @routes.api_route("/", methods=["GET", "HEAD"])
-async def show_lobby(request: Request, engine: Engine) -> Response:
-    return _lobby(engine.pit.demo).response(request)
+async def show_lobby(request: Request, context: Ctx) -> Response:
+    return _lobby(context.service.demo, context.config.frame_ancestors).response(request)
 
 
 @routes.api_route("/verifier.html", methods=["GET", "HEAD"])
