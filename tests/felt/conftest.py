@@ -37,6 +37,15 @@ betting_seconds = 600
 [tables.credits]
 currency = "CREDITS"
 decimals = 3
+
+[tables.coin]
+currency = "BTC"
+decimals = 8
+min_stake = 100
+max_total = 100_000_000
+max_payout = 3_600_000_000
+wheel = "american"
+betting_seconds = 0
 """
 
 
@@ -65,7 +74,9 @@ def site(_site):
 def house(_site, tmp_path_factory):
     """A real-money service that allows the site."""
     data = tmp_path_factory.mktemp("house")
-    with Server(data, TABLES + MORE_TABLES, cors_origins=_site.url) as server:
+    with Server(
+        data, TABLES + MORE_TABLES, cors_origins=_site.url, frame_ancestors=_site.url
+    ) as server:
         yield server
 
 
@@ -81,7 +92,23 @@ def page(_desktop):
     _desktop.emulate_media(reduced_motion="reduce")
     yield from _without_errors(_desktop)
     _desktop.evaluate("document.querySelector('thirtysix-felt')?.remove()")
+    _desktop.evaluate("() => { Date.now = window.now ?? Date.now }")
     _desktop.unroute_all(behavior="ignoreErrors")
+    _desktop.context.set_offline(False)
+
+
+@pytest.fixture(scope="module")
+def _second(_desktop):
+    return _desktop.context.new_page()
+
+
+@pytest.fixture
+def other_tab(_second):
+    """A second tab of the same browser."""
+    _second.set_viewport_size(DESKTOP)
+    _second.emulate_media(reduced_motion="reduce")
+    yield from _without_errors(_second)
+    _second.evaluate("document.querySelector('thirtysix-felt')?.remove()")
 
 
 @pytest.fixture

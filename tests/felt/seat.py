@@ -8,6 +8,7 @@ from tests.harness.server import wait_for
 DESKTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 390, "height": 844}
 SPINS, SLIPS = "**/v1/players/*/spins", "**/v1/players/*/slips"
+JOURNAL = "**/v1/players/*/journal*"
 
 _LISTEN = """() => {
     const heard = window.heard = {settled: [], refused: []};
@@ -26,7 +27,7 @@ class Seat:
         self.notice, self.alarm = page.locator(".notice"), page.locator(".alarm")
         self.balance, self.stake = page.locator(".balance"), page.locator(".stake")
         self.play, self.panel = page.locator(".play"), page.locator("dialog[open]")
-        self.called = page.locator(".called")
+        self.called, self.question = page.locator(".called"), page.locator(".question section")
         page.evaluate(_LISTEN)
 
     def ready(self):
@@ -39,8 +40,37 @@ class Seat:
 
     def reload(self):
         self.page.reload()
+        self.page.evaluate(_LISTEN)
         self.paint(False)
         self.ready()
+
+    def refresh(self):
+        self.felt.evaluate("felt => felt.refresh()")
+
+    def set(self, **attributes):
+        change = "(felt, to) => Object.entries(to).forEach((pair) => felt.setAttribute(...pair))"
+        self.felt.evaluate(change, attributes)
+
+    def open(self, panel):
+        """By way of the menu, which every layout has."""
+        self.page.locator('.top-bar [data-panel="menu"]').click()
+        if panel != "menu":
+            self.panel.locator(f'[data-panel="{panel}"]').click()
+        expect(self.panel.locator(f".panel.{panel}")).to_be_visible()
+        return self.panel
+
+    def close(self):
+        self.page.keyboard.press("Escape")
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.button(name).click()
+        return download.value.path().read_bytes()
+
+    def chips(self, pile):
+        """The amounts on the cloth that are `laid`, `placed`, `held` or `paid`, by key."""
+        read = "chips => chips.map((c) => [c.closest('.spot').dataset.key, +c.dataset.amount])"
+        return dict(self.page.locator(f".board .{pile}").evaluate_all(read))
 
     def heard(self, event):
         """The details of the element's events of one type, since the player sat down."""
@@ -53,8 +83,10 @@ class Seat:
         return self.page.get_by_role("button", name=name, exact=True)
 
     def click(self, *keys):
-        for key in keys:
-            self.spot(key).click()
+        """Far cheaper than the mouse, which has tests of its own."""
+        click = """(board, keys) =>
+            keys.forEach((key) => board.querySelector(`[data-key="${key}"]`).click())"""
+        self.page.locator(".board").evaluate(click, keys)
 
     def type(self, text):
         box = self.page.locator(".keys input")
@@ -67,7 +99,7 @@ class Seat:
         self.ready()
 
     def set_token(self, token):
-        self.felt.evaluate("(felt, token) => felt.setAttribute('token', token)", token)
+        self.set(token=token)
 
     def rig(self, *pockets, size=37):
         """Choose the next pockets, under a seed that the page will take for its own."""
@@ -84,6 +116,22 @@ class Seat:
         return {bet["key"]: bet["stake"] for bet in self.entries("spin")[-1]["bets"]}
 
 
+def later(page, seconds):
+    """Move the page's clock on. The `page` fixture puts it back."""
+    move = "ms => { const now = Date.now; window.now ??= now; Date.now = () => now() + ms }"
+    page.evaluate(move, 1000 * seconds)
+
+
+def tamper(page, url, change, **options):
+    """Have the network pass each reply's JSON through `change`."""
+
+    def answer(route):
+        response = route.fetch()
+        route.fulfill(response=response, json=change(response.json()))
+
+    page.route(url, answer, **options)
+
+
 def hold(page, url):
     """The requests to `url` from now on, each waiting for the test to say what becomes of it."""
     held = []
@@ -97,9 +145,12 @@ def arrived(page, held, count=1):
     return held[count - 1]
 
 
-def serious_violations(page):
+def serious_violations(page, within=None):
+    """`within` narrows the search to a part of the felt."""
     axe = Axe("'already in'") if page.evaluate("'axe' in window") else Axe()
-    found = axe.run(page).response["violations"]
+    found = axe.run(page, within and {"fromShadowDom": ["thirtysix-felt", within]}).response[
+        "violations"
+    ]
     return [
         (violation["id"], [node["html"] for node in violation["nodes"]])
         for violation in found

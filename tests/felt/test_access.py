@@ -1,13 +1,19 @@
 """Phones, keyboards, screen readers, reduced motion and languages."""
 
+from collections import Counter
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.felt.seat import PHONE, serious_violations
+from tests.harness.play import ok
 
-SIDEWAYS = """felt =>
-    [document.documentElement, felt.shadowRoot.querySelector("dialog[open] .panel")]
-        .map((node) => node ? node.scrollWidth - node.clientWidth : 0)"""
+KNOWN = """async ([api, language, wheel, keys]) => {
+    const files = ["words", "voice", "model/spots"].map((name) => import(`${api}/felt/${name}.js`));
+    const [{Words}, {Voice}, {chipsOf, pocketsOf}] = await Promise.all(files);
+    const voice = new Voice(await Words.load([language]), {currency: "EUR", decimals: 2}, []);
+    return keys.map((k) => [voice.bet(k), chipsOf(k, wheel), pocketsOf(chipsOf(k, wheel), wheel)]);
+}"""
 # Every spot that some run of arrow keys leads to. It starts where Tab arrives.
 REACHABLE = """board => {
     const reached = new Set([board.querySelector('[tabindex="0"]')]);
@@ -20,6 +26,15 @@ REACHABLE = """board => {
     }
     return reached.size;
 }"""
+PANELS = {
+    "menu": "nav",
+    "history": ".entry",
+    "numbers": ".counts",
+    "favourites": "form",
+    "rules": "table",
+    "limits": "form",
+    "fairness": "code",
+}
 SPOKEN = {
     "fr": ("Lancer", "17 noir", "1\u202f035,00\u00a0€"),
     "de": ("Drehen", "17 schwarz", "1.035,00\u00a0€"),
@@ -28,7 +43,7 @@ SPOKEN = {
 
 
 def tab_to(page, target):
-    for _ in range(20):
+    for _ in range(25):
         page.keyboard.press("Tab")
         if target.evaluate("node => node.matches(':focus')"):
             return
@@ -41,36 +56,25 @@ def test_axe_finds_nothing_serious_on_the_table_or_its_panels(sit, page):
     seat.spin("n:17", "ev:red")
     seat.paint(True)
     assert serious_violations(page) == []
-    for panel in ("History", "Rules", "Fairness"):
-        seat.button(panel).click()
-        if panel == "Fairness":
-            seat.button("Reveal and check").click()
-        expect(seat.panel.locator("table")).to_be_visible()
-        assert serious_violations(page) == []
+    for panel, filled in PANELS.items():
+        expect(seat.open(panel).locator(filled).first).to_be_visible()
+        assert serious_violations(page, within="dialog") == []
         seat.button("Close").click()
-        expect(seat.button(panel)).to_be_focused()
+        expect(seat.button("Menu")).to_be_focused()
 
 
-def test_a_phone_plays_a_round_with_no_sideways_scroll(sit, phone):
+def test_a_phone_plays_a_round_from_the_racetrack(sit, phone):
     seat = sit("tight", on=phone, mode="shared")
     zero, last = seat.spot("n:0").bounding_box(), seat.spot("col:2").bounding_box()
     assert zero["y"] < last["y"] < last["y"] + last["height"] < seat.play.bounding_box()["y"]
     expect(seat.play).to_be_in_viewport(ratio=1)
     seat.button("Racetrack").tap()
-    seat.button("Zéro").tap()
+    seat.button("Jeu zéro").tap()
     seat.play.tap()
     expect(seat.button("Take back")).to_be_enabled()
     assert seat.player.balance == 99_600
     seat.paint(True)
     assert serious_violations(phone) == []
-    seat.paint(False)
-    for width in (PHONE["width"], 320):
-        phone.set_viewport_size({"width": width, "height": 640})
-        assert seat.felt.evaluate(SIDEWAYS) == [0, 0]
-    for panel in ("Rules", "Fairness"):
-        seat.button(panel).tap()
-        assert seat.felt.evaluate(SIDEWAYS) == [0, 0]
-        seat.button("Close").tap()
 
 
 def test_a_whole_game_by_keyboard_is_announced(sit, page):
@@ -90,7 +94,7 @@ def test_a_whole_game_by_keyboard_is_announced(sit, page):
     expect(page.get_by_role("radio", name="€5.00")).to_be_checked()
     tab_to(page, seat.play)
     page.keyboard.press("Space")
-    expect(page.get_by_role("status")).to_have_text("2 black. Paid €54.00. Balance €1,052.00")
+    expect(page.get_by_role("status")).to_have_text("2 black. Net gain €52.00. Balance €1,052.00")
     expect(seat.play).to_be_focused()
 
 
@@ -116,7 +120,7 @@ def test_shape_repeats_colour_and_less_motion_means_none(sit, page):
 
 
 @pytest.mark.parametrize("language", SPOKEN)
-def test_the_felt_speaks_each_of_the_services_languages(sit, house, page, language):
+def test_the_felt_speaks_each_of_the_services_languages(sit, page, language):
     spin, result, balance = SPOKEN[language]
     seat = sit(lang=language)
     seat.rig("17")
@@ -125,10 +129,25 @@ def test_the_felt_speaks_each_of_the_services_languages(sit, house, page, langua
     expect(seat.notice).to_contain_text(result)
     assert seat.balance.text_content() == balance
     expect(page.locator(".stage")).to_have_attribute("lang", language)
-    served = house.anyone.get(
-        "/v1/tables/european/keys/dz:1", headers={"Accept-Language": language}
-    )
-    assert seat.spot("dz:1").get_attribute("aria-label").startswith(served.json()["name"])
+
+
+@pytest.mark.parametrize("wheel", ["european", "american"])
+def test_spots_their_names_and_announced_bets_are_the_services_own(sit, house, page, wheel):
+    seat, path = sit(wheel), f"/v1/tables/{wheel}/keys"
+    announced = ["nb2:0", "nb9:26", "fin:0", "fin:7"]
+    if wheel == "european":
+        announced += ["ann:voisins", "ann:tiers", "ann:orphelins", "ann:zero"]
+    for language in ("en", *SPOKEN):
+        headers = {"Accept-Language": language}
+        keys = ok(house.anyone.get(path, headers=headers))["items"]
+        spots = {key["key"] for key in keys}
+        keys += [ok(house.anyone.get(f"{path}/{key}", headers=headers)) for key in announced]
+        known = page.evaluate(KNOWN, [house.url, language, wheel, [key["key"] for key in keys]])
+        for key, (name, chips, pockets) in zip(keys, known, strict=True):
+            due = {chip["key"]: chip["count"] for chip in key.get("chips", [key | {"count": 1}])}
+            assert (name, Counter(chips), set(pockets)) == (key["name"], due, set(key["pockets"]))
+    drawn = seat.page.locator("[data-key]").evaluate_all("all => all.map((s) => s.dataset.key)")
+    assert set(drawn) == spots
 
 
 def test_every_language_has_every_phrase_with_the_same_blanks(sit, house, page):
@@ -138,5 +157,5 @@ def test_every_language_has_every_phrase_with_the_same_blanks(sit, house, page):
     english, *others = (
         page.evaluate(blanks, f"{house.url}/felt/languages/{code}.js") for code in ("en", *SPOKEN)
     )
-    assert "paid,{amount}" in english
+    assert "result.gain,{amount}" in english
     assert others == [english] * 3

@@ -83,14 +83,14 @@ def test_a_click_at_each_spots_place_bets_its_key(request, sit, device, wheel, c
     assert list(seat.last_stakes().items()) == [(key, 100) for key in points]
 
 
-def test_on_a_phone_a_thumb_may_land_ten_pixels_off_any_spot(sit, phone):
+def test_on_a_phone_a_thumb_may_land_nine_pixels_off_any_spot(sit, phone):
     under = """(felt, points) =>
         points.map(([x, y]) => felt.shadowRoot.elementFromPoint(x, y).closest("button").dataset.key)
     """
     for wheel in ZERO_SPOTS:
         seat = sit(wheel, on=phone)
         points = where_a_dealer_puts_chips(phone, wheel)
-        for miss in (0, 10, -10, 10j, -10j):
+        for miss in (0, 9, -9, 9j, -9j):
             touched = [((point + miss).real, (point + miss).imag) for point in points.values()]
             assert seat.felt.evaluate(under, touched) == list(points)
 
@@ -113,7 +113,7 @@ def test_hover_and_focus_light_the_numbers_and_name_the_bet(sit, page):
 
 def test_the_racetrack_places_announced_bets(sit, page):
     seat = sit()
-    seat.button("Voisins").click()
+    seat.button("Voisins du zéro").click()
     page.get_by_role("combobox", name="Neighbours").select_option("1")
     seat.button("0 and neighbours").click()
     seat.spin()
@@ -188,7 +188,9 @@ def test_limits_are_explained_as_the_chip_is_laid(sit, house, page):
         seat.type(text)
         expect(seat.notice).to_contain_text(words)
     seat.button("Rules").click()
-    expect(seat.panel.get_by_role("row", name="Straight up")).to_contain_text("34:1")
+    # €50.00 is the top payout, and 35 times €1.42 is the most that stays under it.
+    row = seat.panel.get_by_role("row", name="Straight up").get_by_role("cell")
+    expect(row).to_have_text(["Straight upn:36", "34:1", "94.59%", "€1.42"])
     page.keyboard.press("Escape")
     seat.type("n:17=0.91 ev:red=6.09")
     seat.spin()

@@ -1,12 +1,14 @@
 """Where a felt can stand: the service's own page, and other people's."""
 
+import html
 import re
+from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
 from tests.felt.seat import Seat, serious_violations
 from tests.harness.needs import ROOT
-from tests.harness.play import Punter
+from tests.harness.play import Punter, ok, spin_round
 
 MANUAL = (ROOT / "docs" / "felt.md").read_text(encoding="utf-8")
 API = "https://roulette.example.com"
@@ -24,9 +26,10 @@ def test_the_demo_seats_a_new_player_and_loads_nothing_from_elsewhere(demo, brow
         [spin] = seat.heard("settled")
         assert spin["demo"] is True
 
-        seat.button("Regeln").click()
+        seat.button("Menü").click()
         page.get_by_role("combobox", name="Sprache").select_option("en")
         expect(seat.button("Spin")).to_be_enabled()
+        seat.close()
         page.get_by_role("combobox", name="Table").select_option("american")
         expect(seat.spot("n:00")).to_be_visible()
         expect(seat.felt).to_have_attribute("player", spin["player"])
@@ -80,6 +83,7 @@ def test_each_variable_in_the_manual_has_its_default_and_takes_effect(sit):
         ("red", '[data-key="n:1"] .pocket', "background-color", "rgb(7, 8, 9)"),
         ("black", '[data-pocket="2"]', "fill", "rgb(10, 11, 12)"),
         ("green", '[data-pocket="0"]', "fill", "rgb(13, 14, 15)"),
+        ("height", ".stage", "height", "600px"),
         ("font", ".play", "font-family", "monospace"),
     ]:
         seat.felt.evaluate("(felt, to) => felt.style.setProperty(...to)", [f"--felt-{name}", value])
@@ -88,14 +92,137 @@ def test_each_variable_in_the_manual_has_its_default_and_takes_effect(sit):
 
 def test_changing_attributes_reseats_the_player(sit, house):
     seat, other = sit(), Punter(house, 250)
-    change = "(felt, to) => Object.entries(to).forEach((pair) => felt.setAttribute(...pair))"
-    seat.felt.evaluate(change, {"token": other.token, "player": other.id, "table": "american"})
+    seat.set(token=other.token, player=other.id, table="american")
     expect(seat.balance).to_have_text("€2.50")
     expect(seat.spot("n:00")).to_be_visible()
-    seat.felt.evaluate(change, {"table": "<nowhere>"})
+    seat.set(table="<nowhere>")
     expect(seat.page.get_by_role("status")).to_have_text("This table is not in play.")
 
 
 def test_a_site_that_the_service_does_not_allow_is_told_so(demo, site, page):
     page.goto(site.embed(demo.url, {}))
     expect(page.get_by_role("status")).to_contain_text("or may not allow this site")
+
+
+def test_a_first_load_is_under_100_kb_as_sent(demo, browser):
+    """Every byte of every reply, headers and the API's included, in the longest language."""
+    with browser.new_context(locale="de-DE", reduced_motion="reduce") as context:
+        page, sent = context.new_page(), []
+        network = context.new_cdp_session(page)
+        network.on("Network.loadingFinished", lambda done: sent.append(done["encodedDataLength"]))
+        network.send("Network.enable")
+        page.goto(demo.url)
+        Seat(page, None).ready()
+        page.wait_for_load_state("networkidle")
+    print(f"{len(sent)} replies, {sum(sent)} bytes")
+    assert len(sent) > 10
+    assert sum(sent) < 100_000
+
+
+def test_a_player_is_seated_at_a_table_in_their_currency(house, page):
+    player = Punter(house, 150_000_000, currency="BTC")
+    page.goto(f"{house.url}/#player={player.id}&token={player.token}&table=yen")
+    seat = Seat(page, player).ready()
+    expect(seat.felt).to_have_attribute("table", "coin")
+    expect(page.get_by_role("combobox", name="Table").locator("option")).to_have_text(["coin"])
+
+
+def test_chips_and_focus_outlast_a_change_of_language_or_table(demo, page):
+    page.set_viewport_size({"width": 320, "height": 568})
+    page.goto(demo.url)
+    seat, tables = Seat(page, None).ready(), page.locator('[slot="title"] select')
+    seat.click("n:17")
+    seat.open("menu")
+    languages = page.locator('[slot="settings"] select')
+    languages.focus()
+    languages.select_option("de")
+    expect(seat.panel.locator("h2")).to_have_text("Menü")
+    expect(languages).to_be_focused()
+    names = ["Europäisch", "Französisch", "En prison", "Amerikanisch"]
+    expect(tables.locator("option")).to_have_text(names)
+    seat.close()
+
+    tables.focus()
+    tables.select_option("american")
+    expect(seat.spot("n:00")).to_be_visible()
+    expect(tables).to_be_focused()
+    assert seat.ready().chips("laid") == {"n:17": 100}
+    # A chooser that is squeezed is narrower than the same one out in the open.
+    natural = """select => {
+        const free = document.body.appendChild(select.cloneNode(true));
+        const {fontSize, padding} = getComputedStyle(select);
+        Object.assign(free.style, {position: "absolute", fontSize, padding});
+        const width = free.offsetWidth;
+        free.remove();
+        return width;
+    }"""
+    assert tables.bounding_box()["width"] >= tables.evaluate(natural) - 1
+
+
+def test_with_no_play_money_left_the_way_on_is_in_sight_and_asks_first(demo, page):
+    page.goto(demo.url)
+    seat = Seat(page, None).ready()
+    seat.open("menu")
+    page.locator('[slot="settings"] select').select_option("en")
+    seat.close()
+    broke, path = seat.felt.get_attribute("player"), "/v1/players/{}/withdrawals"
+    everything = {"json": {"amount": 1_000_000}, "headers": {"Idempotency-Key": "all"}}
+    ok(demo.op.post(path.format(broke), **everything))
+    seat.refresh()
+    expect(seat.notice).to_have_text("Your balance is below the least stake.")
+    for answer in ("Cancel", "Start over"):
+        expect(seat.felt).to_have_attribute("player", broke)
+        seat.button("Start over").click()
+        page.get_by_role("dialog").get_by_role("button", name=answer).click()
+    expect(seat.balance).to_have_text("€10,000.00")
+
+
+def test_seven_shared_felts_on_one_page_all_play_over_http_1(house, site, page):
+    player = Punter(house)
+    felt = f'<thirtysix-felt mode="shared" player="{player.id}" token="{player.token}">'
+    script = f'<script type="module" src="{house.url}/felt/felt.js"></script>'
+    hidden = "<style>thirtysix-felt { opacity: 0 }</style>"
+    page.goto(site.publish(script + hidden + f"{felt}</thirtysix-felt>" * 7))
+    expect(page.locator('.table[data-busy="false"]')).to_have_count(7)
+    number = spin_round(house, "european")["number"]
+    expect(page.locator(".clock b")).to_have_text([f"Round {number + 1}"] * 7)
+    page.locator('[data-key="n:17"]').last.click()
+    page.locator(".play").last.click()
+    expect(page.locator(".notice").last).to_have_text(f"Your bets are in round {number + 1}.")
+    page.goto("about:blank")
+
+
+def test_a_launch_opens_the_felt_signed_in_within_the_operators_frame(house, site, page):
+    player, lobby = Punter(house), site.publish("<h1>The lobby</h1>")
+    fields = {"player": player.id, "token": player.token, "table": "french", "lang": "fr"}
+    launch = html.escape(f"{house.url}/#{urlencode(fields | {'lobby': lobby})}")
+    page.goto(site.publish(f'<iframe src="{launch}" width="900" height="500"></iframe>'))
+    frame = page.frames[1]
+    expect(frame.locator(".placard")).to_contain_text("La partage")
+    frame.locator('[data-key="ev:red"]').click()
+    frame.get_by_role("button", name="Lancer").click()
+    expect(frame.locator(".called")).not_to_be_empty()
+    assert frame.evaluate("location.href") == f"{house.url}/#french"
+    assert player.token not in frame.evaluate("JSON.stringify(localStorage)")
+
+    ok(house.op.delete(f"{player.path}/tokens"))
+    frame.locator("thirtysix-felt").evaluate("felt => { felt.refresh() }")
+    expect(frame.get_by_role("alert")).to_contain_text("Votre session a expiré")
+    frame.get_by_role("link", name="Retour à l’accueil").click()
+    expect(page.get_by_role("heading")).to_have_text("The lobby")
+
+
+def test_a_launch_links_to_nothing_but_a_web_page(house, page):
+    player = Punter(house)
+    for lobby, linked in [("http://casino.test/a?b", True), ("javascript:alert(1)", False)]:
+        fields = {"player": player.id, "token": player.token, "lobby": lobby}
+        page.goto(f"{house.url}/#{urlencode(fields)}")
+        Seat(page, player).ready()
+        expect(page.locator(".home")).to_be_visible(visible=linked)
+        expect(page.locator(".home")).to_have_attribute("href", lobby if linked else "")
+
+
+def test_a_site_that_is_not_listed_cannot_frame_the_felt(demo, site, page):
+    with page.expect_console_message(lambda message: "frame-ancestors" in message.text):
+        page.goto(site.publish(f'<iframe src="{demo.url}/"></iframe>'))
+    expect(page.frames[1].locator("thirtysix-felt")).to_have_count(0)

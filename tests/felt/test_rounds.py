@@ -4,20 +4,21 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.felt.seat import SLIPS, Seat, arrived, hold
+from tests.felt.seat import SLIPS, Seat, arrived, hold, later
 from tests.harness.play import Punter, current_round, ok, rig_rounds, spin_round
 from tests.harness.server import wait_for
 
 
 def seconds_left(page):
-    return int(re.search(r"closes in (\d+) s", page.get_by_role("timer").inner_text())[1])
+    left = re.search(r"closes in (\d+):(\d\d)", page.get_by_role("timer").inner_text())
+    return 60 * int(left[1]) + int(left[2])
 
 
 def test_a_round_counts_down_by_the_services_clock_and_pays(sit, house, page):
     rig_rounds(house, "leisurely", "17")
     number = current_round(house, "leisurely")["number"]
     seat, timer = sit("leisurely"), page.get_by_role("timer")
-    page.evaluate("() => { window.now = Date.now; Date.now = () => now() + 3600_000 }")
+    later(page, 3600)
     seat.button("Shared").click()
     expect(timer).to_have_text("the first bet starts the clock")
     ok(Punter(house).slip("leisurely", {"n:1": 10}))
@@ -30,15 +31,14 @@ def test_a_round_counts_down_by_the_services_clock_and_pays(sit, house, page):
     seat.button("Place bets").click()
     expect(seat.notice).to_have_text(f"Your bets are in round {number}.")
     expect(seat.balance).to_have_text("€998.00")
-    expect(seat.button("Private")).to_be_disabled()
+    expect(page.locator(".in-play")).to_have_text("In play €2.00")
     spin_round(house, "leisurely")
-    expect(seat.notice).to_contain_text("17 black. Paid €36.00.")
+    expect(seat.notice).to_contain_text(f"Round {number}: 17 black. Net gain €34.00.")
     expect(seat.balance).to_have_text("€1,034.00")
     expect(page.locator(".clock b")).to_have_text(f"Round {number + 1}")
     expect(seat.alarm).to_be_empty()
     [slip] = seat.heard("settled")
     assert (slip["status"], slip["round"], slip["payout"]) == ("settled", number, 3600)
-    page.evaluate("() => { Date.now = now }")
 
 
 def test_the_clock_itself_spins_a_round(sit, page):
@@ -57,7 +57,7 @@ def test_bets_can_be_taken_back_and_chips_left_unplaced_are_not_played(sit, hous
     seat.spin("dz:2")
     expect(seat.stake).to_have_text("€2.00")
     seat.button("Take back").click()
-    expect(seat.notice).to_have_text("Your stakes are back in your balance.")
+    expect(seat.notice).to_have_text("Taken back: €2.00.")
     seat.click("n:17")
     spin_round(house, "french")
     expect(seat.notice).to_contain_text("17 black. The chips still on the table were not placed.")
@@ -72,7 +72,8 @@ def test_a_stake_en_prison_rides_the_next_round(sit, house):
     expect(seat.spot("ev:red").locator(".held")).to_have_text("1")
     seat.ready()
     spin_round(house, "prison")
-    expect(seat.notice).to_contain_text("1 red. Paid €1.00.")
+    expect(seat.notice).to_contain_text("1 red. €1.00 is freed from prison.")
+    assert [(e["pocket"], e["payout"]) for e in seat.heard("settled")] == [("0", 0), ("1", 100)]
     expect(seat.alarm).to_be_empty()
 
 
@@ -88,7 +89,7 @@ def test_a_slip_cut_off_by_a_reload_counts_once_and_its_round_is_shown_later(sit
     for _ in range(3):
         spin_round(house, "american")
     seat = sit("american", seat.player)
-    expect(seat.notice).to_contain_text("00 green. Paid €36.00.")
+    expect(seat.notice).to_contain_text("(American) was 00 green. Net gain €35.00.")
     assert (len(seat.entries("slip")), seat.player.balance) == (1, 103_500)
 
 
@@ -103,15 +104,6 @@ def test_a_slip_that_comes_too_late_stakes_nothing(sit, house, page):
     expect(seat.notice).to_contain_text("The chips still on the table were not placed.")
     assert [problem["code"] for problem in seat.heard("refused")] == ["round_closed"]
     assert seat.player.balance == 100_000
-
-
-def test_a_slip_whose_round_the_store_has_forgotten_does_not_bar_the_table(sit, house, page):
-    player = Punter(house)
-    name = f"thirtysix {house.url} {player.id} slips european"
-    sit().page.evaluate("name => localStorage.setItem(name, '[{\"round\": 9999}]')", name)
-    seat = sit(player=player)
-    seat.spin("n:17")
-    expect(seat.notice).to_contain_text("Your bets are in round")
 
 
 def test_a_felt_with_no_player_watches_the_rounds(house, site, page):

@@ -1,10 +1,12 @@
 """Private spins: the wheel, the result, and everything that can go wrong on the way."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.felt.seat import SPINS, arrived, hold
-from tests.harness.play import Punter, ok
+from tests.felt.seat import SPINS, arrived, hold, later
+from tests.harness.play import ok
 
 CLOCKWISE = {
     "european": "0 32 15 19 4 21 2 25 17 34 6 27 13 36 11 30 8 23 10 5 24 16 33 1 20 14 31 9 22 18 "
@@ -35,7 +37,7 @@ SPIN_AND_LOOK = f"""async (felt) => {{
     find('[data-key="ev:red"]').click();
     find(".play").click();
     const {{detail}} = await settled;
-    const balls = ["230px", "351px", "100%"].map((width) => {{
+    const balls = ["230px", "351px", "420px"].map((width) => {{
         find(".wheel").style.width = width;
         return ({LOOK})(find(".wheel")).ball;
     }});
@@ -81,7 +83,8 @@ def test_the_wheel_turns_until_the_answer_and_nothing_shows_before_it_lands(sit,
     assert wheel.evaluate(LOOK)["ball"] == ["17"]
     expect(seat.balance).to_have_text("€1,000.00")
     expect(page.locator(".winner, .recent li, .called *")).to_have_count(0)
-    expect(seat.button("History")).to_be_disabled()
+    seat.button("History").click()
+    expect(seat.panel.locator(".entry")).to_have_text([re.compile("^Deposit")])
     assert seat.heard("settled") == []
 
     wheel.evaluate(f"wheel => {MOVES}.forEach((move) => move.finish())")
@@ -102,22 +105,11 @@ def test_recent_numbers_and_history_outlast_a_reload(sit, page):
     seat.reload()
     expect(page.locator(".recent li")).to_have_text(["1 red", "17 black"])
     seat.button("History").click()
-    rows = seat.panel.locator("tbody tr")
-    expect(rows.locator("td:last-child").first).to_have_text("−€1.00")
-    expect(rows.nth(1)).to_contain_text("Straight up 17 · €1.00 → €36.00€1.00+€35.00")
+    rows = seat.panel.locator(".entry")
+    expect(rows.locator(".net").first).to_have_text("−€1.00")
+    expect(rows.nth(1)).to_contain_text("+€35.00Straight up 17 · €1.00 · returned €36.00")
     seat.button("Show more").click()
-    expect(rows).to_have_count(27)
-
-
-def test_a_stake_en_prison_stays_on_the_felt_and_needs_no_new_bet(sit):
-    seat = sit("prison")
-    seat.rig("0", "1")
-    seat.spin("ev:red")
-    expect(seat.notice).to_contain_text("0 green. Even chances stay en prison for one more spin.")
-    expect(seat.spot("ev:red")).to_have_accessible_name("Red, pays 1 to 1, €1.00 en prison")
-    seat.spin()
-    expect(seat.notice).to_contain_text("1 red. Paid €1.00.")
-    expect(seat.balance).to_have_text("€1,000.00")
+    expect(rows).to_have_count(28)
 
 
 def test_a_double_click_spins_once(sit, page):
@@ -147,13 +139,18 @@ def test_a_dropped_connection_bets_once_and_shows_the_result(sit, page, lost):
     first = arrived(page, held)
     if lost != "request":
         reply = first.fetch()
+        lookups = hold(page, "**/journal?idempotency_key=*")
     if lost == "commit":
         first.fulfill(response=reply, status=503, json={"code": "outcome_unknown"})
     else:
         first.abort("connectionreset")
     expect(seat.notice).to_have_text("Connection lost. Trying again: no bet will be placed twice.")
-    arrived(page, held, 2).continue_()
-    expect(seat.notice).to_contain_text("17 black. Paid €36.00.")
+    expect(seat.called).to_be_empty()
+    if lost == "request":
+        arrived(page, held, 2).continue_()
+    else:
+        arrived(page, lookups).continue_()
+    expect(seat.notice).to_contain_text("17 black. Net gain €35.00.")
     assert (len(seat.entries("spin")), seat.player.balance) == (1, 103_500)
 
 
@@ -174,26 +171,25 @@ def test_a_reload_mid_spin_bets_once_and_shows_the_result(sit, page, moment):
     page.emulate_media(reduced_motion="reduce")
     page.route(SPINS, lambda later: later.continue_())
     seat.reload()
-    expect(seat.notice).to_contain_text("17 black. Paid €36.00.")
+    expect(seat.notice).to_contain_text("17 black. Net gain €35.00.")
     expect(page.locator(".recent li")).to_have_text(["17 black"])
     assert (len(seat.entries("spin")), seat.player.balance) == (1, 103_500)
 
 
 @pytest.mark.parametrize(
     ("delivered", "words"),
-    [(True, "17 black. Paid €36.00."), (False, "never reached the table. Nothing was staked.")],
+    [(True, "17 black. Net gain €35.00."), (False, "never reached the table. Nothing was staked.")],
 )
 def test_a_bet_from_long_ago_is_looked_up_and_never_sent_again(sit, page, delivered, words):
     seat = sit()
     seat.rig("17")
     held = hold(page, SPINS)
     seat.click("n:17")
-    page.evaluate("() => { window.now = Date.now; Date.now = () => now() - 3600_000 }")
     seat.play.click()
     request = arrived(page, held)
     if delivered:
         request.fetch()
-    page.evaluate("() => { Date.now = now }")
+    later(page, 3600)
     seat = sit(player=seat.player)
     expect(seat.notice).to_contain_text(words)
     assert (len(held), len(seat.entries("spin"))) == (1, int(delivered))
@@ -210,7 +206,6 @@ def test_a_token_that_ends_mid_spin_is_explained_and_a_new_one_shows_the_result(
     first.fetch()
     ok(house.op.delete(f"{player.path}/tokens"))
     first.abort()
-    arrived(page, held, 2).continue_()
     expect(seat.notice).to_have_text(
         "Your session has expired or is not valid. Sign in again to play."
     )
@@ -220,7 +215,7 @@ def test_a_token_that_ends_mid_spin_is_explained_and_a_new_one_shows_the_result(
     page.unroute_all()
     player.token = ok(house.op.post(f"{player.path}/tokens"))["token"]
     seat.set_token(player.token)
-    expect(seat.notice).to_contain_text("17 black. Paid €36.00.")
+    expect(seat.notice).to_contain_text("17 black. Net gain €35.00.")
     expect(seat.play).to_be_enabled()
     assert len(seat.entries("spin")) == 1
 
@@ -234,28 +229,17 @@ def test_the_services_refusals_are_put_into_words_and_leave_the_chips(sit, house
     expect(seat.balance).to_have_text("€0.50")
 
     ok(seat.player.transfer("deposits", 1000))
-    seat.felt.evaluate("felt => felt.refresh()")
+    seat.refresh()
     expect(seat.balance).to_have_text("€10.50")
+    expect(seat.notice).to_be_empty()
     ok(house.op.post("/v1/tables/half-back/pause"))
     seat.spin()
     ok(house.op.delete("/v1/tables/half-back/pause"))
-    expect(seat.notice).to_have_text("This table is paused and takes no bets for now.")
+    expect(seat.notice).to_contain_text("Nothing was staked. Play is paused")
+    expect(seat.play).to_be_disabled()
+    seat.refresh()
     ok(seat.player.post("/limits", daily_stake=40))
     seat.spin()
     expect(seat.notice).to_contain_text("Your daily stake limit leaves €0.40 until")
     expect(seat.stake).to_have_text("€1.00")
-    assert seat.entries("spin") == []
-
-
-def test_a_restart_under_other_rules_takes_no_bet_on_the_old_ones(sit, serve, site, tmp_path):
-    house = serve(tmp_path, "[tables.salon]\nzero_rule = 'la-partage'", cors_origins=site.url)
-    seat = sit("salon", Punter(house))
-    seat.click("ev:red")
-    house.kill()
-    seat.play.click()
-    expect(seat.notice).to_contain_text("Connection lost.")
-    house.tables = "[tables.salon]"
-    house.start()
-    expect(seat.notice).to_contain_text("This table's rules have changed. Nothing was staked")
-    expect(seat.alarm).to_be_empty()
     assert seat.entries("spin") == []

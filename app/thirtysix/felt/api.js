@@ -1,36 +1,63 @@
 // The public API, over a connection that may drop at any moment.
 
-const TIMEOUT_MS = 15_000;
-const RETRY_MS = [250, 500, 1000, 2000, 4000];
+/** A bet may have to wait for the operator's wallet. */
+const TIMEOUT_MS = { read: 15_000, change: 30_000 };
 
+/** A firm no, from the service or from the felt on its behalf. Nothing changed. */
 export class Refused extends Error {
 	/** @param {Objection} problem */
 	constructor(problem) {
 		super(problem.detail ?? problem.code);
 		this.problem = problem;
 	}
+
+	/** The token is no good. A `forbidden` that names a limit only refuses to loosen it. */
+	get barsTheToken() {
+		const { code, limit } = this.problem;
+		return code === "unauthorized" || (code === "forbidden" && !limit);
+	}
+}
+
+/** No answer came, so a change may or may not have been made. */
+export class Unreachable extends Error {
+	/** @param {number} waitSeconds as long as the service asked for */
+	constructor(waitSeconds = 0) {
+		super("the service gave no answer");
+		this.waitSeconds = waitSeconds;
+	}
 }
 
 /** @param {number} ms */
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Every request is safe to repeat, so each is repeated until the service gives an answer. */
+/** How long to wait after so many failures in a row. @param {number} failures @param {Unreachable} last */
+export const backoffMs = (failures, last) =>
+	Math.max(Math.min(125 * 2 ** failures, 4000), 1000 * last.waitSeconds);
+
+/** A missing thing is null. @param {unknown} error */
+export function nullIfMissing(error) {
+	if (error instanceof Refused && error.problem.code === "not_found") return null;
+	throw error;
+}
+
+/** Each call is one try: whether to try again depends on what the player has seen since. */
 export class Api {
-	/** Told when requests stop getting through, and when they do again. @type {(up: boolean) => void} */
-	onConnection = () => {};
 	#clockSkew = 0;
 
 	/**
-	 * @param {{base: string, table: string, player: string, token: string, language: string}} settings
-	 * @param {AbortSignal} signal ends all requests and retries
+	 * @param {{base: string, player: string, token: string}} settings
+	 * @param {AbortSignal} signal ends all requests
 	 */
-	constructor({ base, table, player, token, language }, signal) {
+	constructor({ base, player, token }, signal) {
 		this.base = base;
 		this.token = token;
-		this.language = language;
 		this.signal = signal;
-		this.tablePath = `/v1/tables/${encodeURIComponent(table)}`;
 		this.playerPath = `/v1/players/${encodeURIComponent(player)}`;
+	}
+
+	/** @param {string} table */
+	tablePath(table) {
+		return `/v1/tables/${encodeURIComponent(table)}`;
 	}
 
 	/** The service's time, for a device whose clock is wrong. */
@@ -40,72 +67,57 @@ export class Api {
 
 	/** @param {string} path */
 	get(path) {
-		return this.#persist("GET", path);
+		return this.#ask(path, {});
 	}
 
 	/** @param {string} path @param {object} body @param {string} idempotencyKey */
 	post(path, body, idempotencyKey) {
 		const headers = { "Content-Type": "application/json", "Idempotency-Key": idempotencyKey };
-		return this.#persist("POST", path, headers, JSON.stringify(body));
+		return this.#ask(path, { method: "POST", headers, body: JSON.stringify(body) });
 	}
 
 	/** @param {string} path */
 	delete(path) {
-		return this.#persist("DELETE", path);
+		return this.#ask(path, { method: "DELETE" });
 	}
 
-	/** The player's journal, newest first. @returns {AsyncGenerator<Entry>} */
-	async *journal() {
-		for (let query = ""; ; ) {
-			/** @type {Page<Entry>} */
-			const page = await this.get(`${this.playerPath}/journal${query}`);
-			yield* page.items;
-			if (!page.next) return;
-			query = `?cursor=${encodeURIComponent(page.next)}`;
-		}
+	/** @param {Record<string, string>} query @returns {Promise<Page<Entry>>} */
+	journal(query) {
+		return this.get(`${this.playerPath}/journal?${new URLSearchParams(query)}`);
 	}
 
-	/** The proof file. It can be long, so it has no time limit. */
-	async proof() {
-		const path = `${this.playerPath}/proof`;
-		const options = { headers: this.#headers(path), signal: this.signal };
-		const response = await fetch(this.base + path, options);
-		if (!response.ok) throw new Refused(await response.json());
-		return response.blob();
+	/** The proof file. It can be long, so it has no time limit. @returns {Promise<Blob>} */
+	proof() {
+		return this.#ask(`${this.playerPath}/proof`, { signal: this.signal }, "blob");
 	}
 
-	/** @param {string} method @param {string} path @param {string} [body] @returns {Promise<any>} */
-	async #persist(method, path, headers = {}, body = undefined) {
-		const request = { method, body, headers: { ...this.#headers(path), ...headers } };
-		for (let attempt = 0; ; attempt++) {
-			const reply = await this.#attempt(path, request);
-			this.signal.throwIfAborted();
-			const answered = reply !== null && reply.status < 500 && reply.status !== 429;
-			this.onConnection(answered);
-			if (answered && reply.status >= 400) throw new Refused(reply.json);
-			if (answered) return reply.json;
-			const backoff = RETRY_MS[Math.min(attempt, RETRY_MS.length - 1)];
-			await pause(Math.max(backoff, 1000 * (reply?.json.retry_after ?? 0)));
-		}
-	}
-
-	/** Null if no whole JSON reply came. @param {string} path @param {RequestInit} request */
-	async #attempt(path, request) {
-		const signal = AbortSignal.any([this.signal, AbortSignal.timeout(TIMEOUT_MS)]);
+	/** @param {string} path @param {RequestInit} request @param {"json" | "blob"} form @returns {Promise<any>} */
+	async #ask(path, request, form = "json") {
+		const headers = { ...this.#credentials(path), ...request.headers };
+		const patience = TIMEOUT_MS[request.method ? "change" : "read"];
+		const signal = AbortSignal.any([this.signal, AbortSignal.timeout(patience)]);
+		let [status, reply] = [0, /** @type {any} */ (null)];
 		try {
-			const response = await fetch(this.base + path, { ...request, signal, cache: "no-store" });
+			const options = /** @type {const} */ ({ signal, ...request, headers, cache: "no-store" });
+			const response = await fetch(this.base + path, options);
 			// The header counts whole seconds and may lag, so a small difference means nothing.
 			const skew = Date.parse(response.headers.get("Date") ?? "") + 1000 - Date.now();
 			this.#clockSkew = Math.abs(skew) > 2000 ? skew : 0;
-			return { status: response.status, json: await response.json() };
+			reply = await response[response.ok ? form : "json"]();
+			status = response.status;
 		} catch {
-			return null;
+			// Half a reply is no better than none.
 		}
+		this.signal.throwIfAborted();
+		if (status >= 200 && status < 300 && reply) return reply;
+		const passing = status >= 500 || status === 408 || (status === 429 && !request.method);
+		const firm = reply?.code && (!passing || reply.code === "wallet_unavailable");
+		throw firm ? new Refused(reply) : new Unreachable(reply?.retry_after);
 	}
 
 	/** @param {string} path @returns {Record<string, string>} */
-	#headers(path) {
-		if (!path.startsWith(this.playerPath)) return { "Accept-Language": this.language };
+	#credentials(path) {
+		if (!path.startsWith(this.playerPath)) return {};
 		// A token that no header can carry would look like a dead connection.
 		if (!/^[ -~]+$/.test(this.token)) throw new Refused({ status: 401, code: "unauthorized" });
 		return { Authorization: `Bearer ${this.token}` };

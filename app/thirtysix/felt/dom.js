@@ -25,24 +25,24 @@ export function button(attributes, ...children) {
 	return html("button", { type: "button", ...attributes }, ...children);
 }
 
-/** A list of terms and their values. @param {[string, Child][]} rows */
-export function facts(rows) {
-	const pairs = rows.flatMap(([term, value]) => [html("dt", {}, term), html("dd", {}, value)]);
-	return html("dl", { class: "facts" }, ...pairs);
-}
-
-/** @param {string[]} headings @param {Child[][]} rows */
-export function grid(headings, rows) {
-	/** @param {"th" | "td"} tag @param {Child[]} cells */
-	const row = (tag, cells) => html("tr", {}, ...cells.map((cell) => html(tag, {}, cell)));
-	const body = html("tbody", {}, ...rows.map((cells) => row("td", cells)));
-	return html("table", {}, html("thead", {}, row("th", headings)), body);
-}
-
 /** The same text again would cost a layout. @param {Element} node @param {string} text */
 export function write(node, text) {
 	if (node.textContent !== text) node.textContent = text;
 }
+
+/** Redraws a node only when its subject changes, so that a live region speaks only of news. */
+export function whenChanged() {
+	const drawn = new WeakMap();
+	/** @param {Element} node @param {unknown} subject @param {() => Child[]} draw */
+	return (node, subject, draw) => {
+		const now = JSON.stringify([subject]);
+		if (drawn.get(node) !== now) node.replaceChildren(...present(draw()));
+		drawn.set(node, now);
+	};
+}
+
+/** @param {Child[]} children */
+export const present = (children) => /** @type {(Node | string)[]} */ (children.filter(Boolean));
 
 /** Unlike `disabled`, this keeps the keyboard's focus. @param {Element} node @param {unknown} on */
 export function enable(node, on) {
@@ -63,6 +63,6 @@ function fill(node, attributes, children) {
 		} else if (name.startsWith("--")) node.style.setProperty(name, String(value));
 		else node.setAttribute(name, value === true ? "" : String(value));
 	}
-	for (const child of children) if (child) node.append(child);
+	node.append(...present(children));
 	return node;
 }

@@ -1,22 +1,35 @@
 // <thirtysix-felt api="…" table="…" player="…" token="…">: a roulette table on any page.
 
-import { Api, Refused } from "./api.js";
+import { Api, backoffMs, pause, Refused, Unreachable } from "./api.js";
+import { obstacle } from "./check/receipts.js";
 import { html } from "./dom.js";
-import { Game, survey } from "./play/game.js";
-import { drawTable } from "./view/table.js";
+import { Game } from "./play/game.js";
+import { fitToRoom } from "./view/fit.js";
+import { TableView } from "./view/table.js";
 import { Wheel } from "./view/wheel.js";
 import { Words } from "./words.js";
 
-const STYLES = ["base", "table", "board", "wheel", "dock", "panels"];
+const STYLES = ["base", "layouts", "table", "board", "wheel"];
+const WORDS_RETRY_MS = 2000;
 
 class FeltElement extends HTMLElement {
-	static observedAttributes = ["api", "table", "player", "token", "mode", "lang"];
+	static observedAttributes = [
+		"api",
+		"table",
+		"player",
+		"token",
+		"mode",
+		"lang",
+		"reminder-minutes",
+	];
 
 	#stage = html("div", { class: "stage" });
-	#visit = new AbortController();
+	#seating = new AbortController();
 	/** @type {Game | null} */
 	#game = null;
 	#styled;
+	/** A control of the page's own, which is out of sight while the table is set. @type {HTMLElement | null} */
+	#focused = null;
 
 	constructor() {
 		super();
@@ -25,7 +38,7 @@ class FeltElement extends HTMLElement {
 			return html("link", { rel: "stylesheet", href });
 		});
 		this.#styled = Promise.all(links.map(loaded));
-		this.attachShadow({ mode: "open" }).append(...links, this.#stage);
+		this.attachShadow({ mode: "open" }).append(...links, fitToRoom(this.#stage), this.#stage);
 	}
 
 	connectedCallback() {
@@ -33,44 +46,63 @@ class FeltElement extends HTMLElement {
 	}
 
 	disconnectedCallback() {
-		this.#visit.abort();
+		this.#seating.abort();
 	}
 
 	/** @param {string} name @param {string | null} old @param {string | null} value */
 	attributeChangedCallback(name, old, value) {
 		if (old === value || !this.isConnected) return;
 		const game = this.#game;
-		if (name !== "token" || !game) return this.#restart();
-		// A fresh token leaves the chips and the wheel as they are.
-		game.api.token = value ?? "";
-		if (game.state.lockedOut) game.sit();
+		if (!game) return this.#restart();
+		// These leave the chips and the wheel as they are.
+		if (name === "token") return game.renewToken(value ?? "");
+		if (name === "lang") return this.#translate(game);
+		if (name !== "reminder-minutes") return this.#restart();
+		game.visit.reminderMinutes = Number(value);
 	}
 
-	/** Read the balance again, as after a deposit. */
+	/** Catch up with the service at once, as after a deposit. */
 	async refresh() {
-		const game = this.#game;
-		await game?.inTurn(() => game.loadPlayer());
+		await this.#game?.refresh();
+	}
+
+	/** @param {AbortSignal} signal */
+	async #words(signal) {
+		for (;;) {
+			const wanted = () => this.closest("[lang]")?.getAttribute("lang") ?? "";
+			const language = wanted();
+			const words = await Words.load([language, ...navigator.languages]).catch(() => null);
+			if (signal.aborted || (words && language === wanted())) return signal.aborted ? null : words;
+			if (!words) await pause(WORDS_RETRY_MS);
+		}
+	}
+
+	/** @param {Game} game */
+	async #translate(game) {
+		const words = await this.#words(game.api.signal);
+		if (!words) return;
+		game.speak(words);
+		game.state.update();
 	}
 
 	async #restart() {
-		this.#visit.abort();
+		this.#seating.abort();
 		this.#game = null;
-		this.#visit = new AbortController();
-		const { signal } = this.#visit;
-		const pageLanguage = this.closest("[lang]")?.getAttribute("lang") ?? "";
+		this.#seating = new AbortController();
+		const { signal } = this.#seating;
+		this.#focused ??= this.querySelector(":focus");
+		this.#stage.replaceChildren();
 		// By the time that these are in, attributes that were set together have all arrived.
-		const [words] = await Promise.all([
-			Words.load([pageLanguage, ...navigator.languages]),
-			this.#styled,
-		]);
-		if (signal.aborted) return;
+		const [words] = await Promise.all([this.#words(signal), this.#styled]);
+		if (!words || signal.aborted) return;
 		this.#stage.lang = words.language;
 		try {
 			await this.#open(words, signal);
 		} catch (error) {
 			if (signal.aborted) return;
 			if (!(error instanceof Refused)) reportError(error);
-			this.#say(error instanceof Refused ? words.refusal(error.problem) : words.say("broken"));
+			const known = error instanceof Refused && error.problem.code === "not_found";
+			this.#say(words.say(known ? "not_found" : "broken"));
 		}
 	}
 
@@ -79,27 +111,45 @@ class FeltElement extends HTMLElement {
 		const attribute = (/** @type {string} */ name) => this.getAttribute(name) ?? "";
 		const address = this.getAttribute("api") ?? new URL("..", import.meta.url);
 		const base = new URL(address || "/", document.baseURI).href.replace(/\/+$/, "");
-		const [table, player] = [attribute("table") || "european", attribute("player")];
-		const settings = { base, table, player, token: attribute("token"), language: words.language };
-		const api = new Api(settings, signal);
-		api.onConnection = (up) => up || this.#say(words.say("unreachable", { address: base }));
+		const playerId = attribute("player");
+		const api = new Api({ base, player: playerId, token: attribute("token") }, signal);
 		this.#say(words.say("loading"));
 
-		const found = await survey(api);
+		const unreachable = () => this.#say(words.say("unreachable", () => base));
+		const [tables, cannotCheck] = await Promise.all([tablesOf(api, unreachable), obstacle()]);
 		signal.throwIfAborted();
+		const table = tables.find(({ id }) => id === (attribute("table") || "european"));
+		if (!table) throw new Refused({ code: "not_found" });
 		const emit = (/** @type {string} */ type, /** @type {unknown} */ detail) => {
 			this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true }));
 		};
-		const wheel = new Wheel(found.table.wheel_order);
-		this.#game = new Game({ api, words, playerId: player, emit }, found, wheel);
-		this.#stage.replaceChildren(drawTable(this.#game));
-		await this.#game.sit(attribute("mode") === "shared" || !player ? "shared" : "private");
+		const wheel = new Wheel();
+		const game = new Game({ api, words, playerId, table, tables, cannotCheck, wheel, emit });
+		game.visit.reminderMinutes = Number(attribute("reminder-minutes"));
+		this.#game = game;
+		new TableView(game, this.#stage).render();
+		this.#focused?.focus();
+		this.#focused = null;
+		await game.sit(attribute("mode") === "shared" || !playerId ? "shared" : "private");
 	}
 
 	/** @param {string} text */
 	#say(text) {
 		if (this.#stage.textContent === text) return;
 		this.#stage.replaceChildren(html("p", { class: "closed", role: "status" }, text));
+	}
+}
+
+/** It waits for the service to answer. @param {Api} api @param {() => void} onFailure @returns {Promise<Table[]>} */
+async function tablesOf(api, onFailure) {
+	for (let failures = 1; ; failures++) {
+		try {
+			return (await api.get("/v1/tables")).items;
+		} catch (error) {
+			if (!(error instanceof Unreachable)) throw error;
+			onFailure();
+			await pause(backoffMs(failures, error));
+		}
 	}
 }
 

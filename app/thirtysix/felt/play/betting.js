@@ -1,55 +1,82 @@
 // Laying chips on the felt and taking them off. Nothing here costs money yet.
 
 import { Refused } from "../api.js";
-import { addedUp, total } from "../check/settle.js";
-import { chipValues, objectionTo } from "./limits.js";
+import { addedUp } from "../check/settle.js";
+import { chipsOf, fits } from "../model/spots.js";
+import { chipValues, objectionTo } from "../model/terms.js";
 
 export class Betting {
-	/** Resolves once every key that is being looked up has its chips on the felt. @type {Promise<unknown>} */
-	laid = Promise.resolve();
+	#chosen = 0;
+	/** Counts the player's changes of mind. Chips that waited on the network through one are dropped. */
+	#turn = 0;
 
-	/** @param {import("./game.js").Game} game @param {KeyInfo[]} spots */
-	constructor(game, spots) {
+	/** The chips that this tab last had on any table come back. @param {import("./game.js").Game} game */
+	constructor(game) {
 		this.game = game;
 		this.state = game.state;
-		this.known = new Map(spots.map((spot) => [spot.key, spot]));
-		const { limits } = game.state.table;
-		this.chips = chipValues(limits);
-		// Start on a middling chip that every spot will take.
-		const ceiling = Math.min(10 * limits.min_stake, ...Object.values(limits.max_stake));
-		this.chip = this.chips.findLast((chip) => chip <= ceiling) ?? limits.min_stake;
+		const { draft = [], lastBets = [], chip = 0 } = game.tabMemory.recall("cloth") ?? {};
+		this.#chosen = chip;
+		this.state.update({ draft, lastBets });
 	}
 
-	/** @param {string} key */
-	nameOf(key) {
-		return this.known.get(key)?.name ?? key;
+	get chips() {
+		return chipValues(this.state.terms.limits);
 	}
 
-	/** The service reads every key that is not a spot. @param {string} key @returns {Promise<KeyInfo>} */
-	async lookUp(key) {
-		const { api } = this.game;
-		// These cannot be one step of a URL's path, and are no key anyway.
-		if (/[/\\\p{Cs}]|^\.*$/u.test(key)) throw new Refused({ code: "key_syntax" });
-		const info =
-			this.known.get(key) ?? (await api.get(`${api.tablePath}/keys/${encodeURIComponent(key)}`));
-		this.known.set(key, info).set(info.key, info);
-		return info;
+	/** The one in hand: at first, a middling one that every spot will take. */
+	get chip() {
+		const { min_stake, max_stake } = this.state.terms.limits;
+		if (this.chips.includes(this.#chosen)) return this.#chosen;
+		const ceiling = Math.min(10 * min_stake, ...Object.values(max_stake));
+		return this.chips.findLast((chip) => chip <= ceiling) ?? min_stake;
+	}
+
+	set chip(value) {
+		this.#chosen = value;
+		this.#keep();
 	}
 
 	/** One chip on a spot, or on each spot of an announced bet. @param {string} key */
 	add(key) {
-		const { chip } = this;
-		return this.#lay(async () => betsOn(await this.lookUp(key), chip));
+		const keys = chipsOf(key, this.state.terms.rules.wheel) ?? [];
+		return this.lay(keys.map((spot) => ({ key: spot, stake: this.chip })));
 	}
 
 	/** All or none of a text like "n:17 sp:16-17=2.50". Resolves to which. @param {string} text */
-	type(text) {
+	async type(text) {
+		const [turn, bets] = [this.#turn, /** @type {Bet[]} */ ([])];
 		const items = text.replace(/\s*([=:])\s*/g, "$1").split(/(?:[\s;]|,(?!\d))+/);
-		return this.#lay(async () => {
-			const bets = [];
+		try {
 			for (const item of items.filter(Boolean)) bets.push(...(await this.#read(item)));
-			return bets;
-		});
+		} catch (error) {
+			this.game.report(error);
+			return false;
+		}
+		return turn === this.#turn && this.lay(bets);
+	}
+
+	/** Add these, or say why not. Resolves to which. @param {Bet[]} bets */
+	async lay(bets) {
+		const { game, state } = this;
+		const turn = this.#turn;
+		if (!state.canBet) return false;
+		let objection = this.objectionTo(addedUp([...state.draft, ...bets]));
+		if (objection) {
+			// The balance or the limits may have moved since the felt last looked.
+			await game.refresh();
+			if (turn !== this.#turn || !state.canBet) return false;
+			objection = this.objectionTo(addedUp([...state.draft, ...bets]));
+		}
+		if (objection) game.report(new Refused(objection));
+		else if (bets.length) this.#change(addedUp([...state.draft, ...bets]));
+		return !objection;
+	}
+
+	/** @param {Bet[]} draft */
+	objectionTo(draft) {
+		const { placed, terms, balance, seamless } = this.state;
+		// Only a wallet knows what it will pay for.
+		return objectionTo(draft, placed, terms, seamless ? null : balance);
 	}
 
 	/** Take off all that is on a spot. @param {string} key */
@@ -62,67 +89,82 @@ export class Betting {
 	}
 
 	double() {
-		return this.#lay(async () => this.state.draft);
+		return this.lay(this.state.draft);
 	}
 
 	rebet() {
-		return this.#lay(async () => this.state.lastBets);
+		return this.lay(this.state.lastBets);
 	}
 
 	undo() {
 		const { canBet, earlierDrafts } = this.state;
 		const draft = earlierDrafts.at(-1);
+		this.dropWaitingChips();
 		if (canBet && draft) this.#change(draft, earlierDrafts.slice(0, -1));
 	}
 
-	/** @param {string} item a key, perhaps with "=" and the whole stake */
-	async #read(item) {
-		const [key, ...amount] = item.split("=");
-		const info = await this.lookUp(key).catch((error) => {
-			throw error instanceof Refused ? new Refused({ ...error.problem, key }) : error;
-		});
-		if (!amount.length) return betsOn(info, this.chip);
-		const stake = this.game.money.parse(amount.join("="));
-		if (stake === null) throw new Refused({ code: "stake_invalid", key: item });
-		const count = info.chips ? total(info.chips, "count") : 1;
-		if (stake % count) {
-			const allowed = stake - (stake % count) || count;
-			throw new Refused({ code: "stake_indivisible", key: info.key, allowed });
-		}
-		return betsOn(info, stake / count);
+	dropWaitingChips() {
+		this.#turn++;
 	}
 
-	/** In the order asked, however long each look-up takes. @param {() => Promise<Bet[]>} more */
-	async #lay(more) {
-		if (!this.state.canBet) return false;
-		let accepted = false;
-		this.laid = this.laid
-			.then(async () => {
-				const added = await more();
-				const draft = addedUp([...this.state.draft, ...added]);
-				const objection = objectionTo(draft, this.state);
-				if (objection) throw new Refused(objection);
-				if (added.length) this.#change(draft);
-				accepted = true;
-			})
-			.catch((error) => this.game.report(error));
-		await this.laid;
-		return accepted;
+	/** The service has taken the chips. @param {Bet[]} lastBets */
+	played(lastBets) {
+		Object.assign(this.state, { draft: [], earlierDrafts: [], lastBets });
+		this.#keep();
+	}
+
+	/** Take off the chips that have no place on the wheel now on show. True if there were any. */
+	dropStrays() {
+		const { state } = this;
+		const draft = state.draft.filter(({ key }) => fits(key, state.terms.rules.wheel));
+		if (draft.length === state.draft.length) return false;
+		Object.assign(state, { draft, earlierDrafts: [] });
+		this.#keep();
+		return true;
+	}
+
+	/** @param {string} item a key, perhaps with "=" and the whole stake @returns {Promise<Bet[]>} */
+	async #read(item) {
+		const [typed, ...amount] = item.split("=");
+		const keys = chipsOf(typed, this.state.terms.rules.wheel) ?? (await this.#lookUp(typed));
+		const stake = amount.length
+			? this.game.voice.money.parse(amount.join("="))
+			: this.chip * keys.length;
+		if (stake === null) throw new Refused({ code: "stake_invalid", key: item });
+		if (stake % keys.length) {
+			const allowed = stake - (stake % keys.length) || keys.length;
+			throw new Refused({ code: "stake_indivisible", key: typed.toLowerCase(), allowed });
+		}
+		return keys.map((key) => ({ key, stake: stake / keys.length }));
+	}
+
+	/** The service reads every other spelling, and says what is wrong with it. @param {string} key */
+	async #lookUp(key) {
+		const { api } = this.game;
+		// These cannot be one step of a URL's path, and are no key anyway.
+		if (/[/\\\p{Cs}]|^\.*$/u.test(key)) throw new Refused({ code: "key_syntax", key });
+		const path = `${api.tablePath(this.state.table.id)}/keys/${encodeURIComponent(key)}`;
+		/** @type {KeyInfo} */
+		const info = await api.get(path).catch((error) => {
+			throw error instanceof Refused ? new Refused({ ...error.problem, key }) : error;
+		});
+		return info.chips?.flatMap((chip) => Array(chip.count).fill(chip.key)) ?? [info.key];
 	}
 
 	/** @param {Bet[]} rest */
 	#takeOff(rest) {
+		this.dropWaitingChips();
 		if (this.state.canBet && rest.length < this.state.draft.length) this.#change(rest);
 	}
 
 	/** @param {Bet[]} draft */
 	#change(draft, earlierDrafts = [...this.state.earlierDrafts, this.state.draft]) {
-		const notice = { text: "", tone: "plain" };
-		this.state.update({ draft, earlierDrafts, outcome: null, notice });
+		this.state.update({ draft, earlierDrafts, outcome: null, notice: null });
+		this.#keep();
 	}
-}
 
-/** @param {KeyInfo} info @param {number} chip */
-function betsOn({ key, chips = [{ key, count: 1 }] }, chip) {
-	return chips.map(({ key, count }) => ({ key, stake: count * chip }));
+	#keep() {
+		const { draft, lastBets } = this.state;
+		this.game.tabMemory.keep("cloth", { draft, lastBets, chip: this.#chosen });
+	}
 }

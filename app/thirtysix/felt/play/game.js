@@ -1,221 +1,319 @@
-// One player at one table: the parts of play wired together, and the order that they act in.
+// One player at one table. Every task that talks to the service waits its turn here, starts by
+// catching up with it, and ends with the dealer showing what has changed.
 
-import { Refused } from "../api.js";
-import { Discrepancy, obstacle, readKeys } from "../check/receipts.js";
-import { colorOf } from "../check/settle.js";
+import { backoffMs, nullIfMissing, Refused, Unreachable } from "../api.js";
+import { randomHex, same } from "../check/bytes.js";
+import { Discrepancy } from "../check/receipts.js";
 import { Memory } from "../memory.js";
-import { Money } from "../money.js";
+import { Account } from "../model/account.js";
+import { Findings } from "../model/findings.js";
+import { Visit } from "../model/visit.js";
+import { Voice } from "../voice.js";
+import { Beacons } from "./beacons.js";
 import { Betting } from "./betting.js";
+import { Dealer } from "./dealer.js";
+import { Prompts } from "./prompts.js";
 import { Rounds } from "./rounds.js";
 import { Seeds } from "./seeds.js";
-import { Spins } from "./spins.js";
 import { TableState } from "./state.js";
-import { barsTheToken, Wagers } from "./wagers.js";
-import { Witness } from "./witness.js";
+import { Wagers } from "./wagers.js";
 
 /**
  * @typedef {object} Setting
  * @property {import("../api.js").Api} api
  * @property {import("../words.js").Words} words
  * @property {string} playerId empty for someone who only watches
+ * @property {Table} table
+ * @property {Table[]} tables
+ * @property {"insecure" | "outdated" | null} cannotCheck
+ * @property {import("../view/wheel.js").Wheel} wheel
  * @property {(type: string, detail: unknown) => void} emit
  */
-
-/** What a game must know of its table before it starts. @param {import("../api.js").Api} api */
-export async function survey(api) {
-	const [table, spots, jwks, cannotCheck] = await Promise.all([
-		api.get(api.tablePath),
-		api.get(`${api.tablePath}/keys`),
-		api.get("/v1/signing-keys"),
-		obstacle(),
-	]);
-	return {
-		table: /** @type {Table} */ (table),
-		spots: /** @type {KeyInfo[]} */ (spots.items),
-		keyring: cannotCheck ? null : await readKeys(jwks),
-		cannotCheck,
-	};
-}
 
 export class Game {
 	/** @type {Promise<unknown>} */
 	#turn = Promise.resolve();
-	#occupants = 0;
+	/** @type {Promise<void> | null} */
+	#refreshing = null;
+	#glancing = false;
+	#presses = 0;
+	#failures = 0;
+	#retry = 0;
 
-	/**
-	 * @param {Setting} setting
-	 * @param {Awaited<ReturnType<typeof survey>>} found
-	 * @param {import("../view/wheel.js").Wheel} wheel
-	 */
-	constructor({ api, words, playerId, emit }, { table, spots, keyring, cannotCheck }, wheel) {
+	/** @param {Setting} setting */
+	constructor({ api, words, playerId, table, tables, cannotCheck, wheel, emit }) {
 		this.api = api;
-		this.words = words;
 		this.playerId = playerId;
-		this.emit = emit;
-		this.spots = spots;
 		this.cannotCheck = cannotCheck;
 		this.wheel = wheel;
-		this.money = new Money(words.locale, table);
+		this.emit = emit;
+		this.voice = new Voice(words, table, tables);
 		this.memory = new Memory(`${api.base} ${playerId}`);
-		this.state = new TableState(table);
-		this.witness = new Witness(this, keyring);
-		this.betting = new Betting(this, spots);
+		this.tabMemory = new Memory(`${api.base} ${playerId}`, "sessionStorage");
+		this.findings = new Findings(this.memory);
+		this.visit = new Visit(this.tabMemory);
+		this.account = new Account(this);
+		this.state = new TableState(table, this);
+		this.betting = new Betting(this);
 		this.wagers = new Wagers(this);
+		this.beacons = new Beacons(this);
 		this.seeds = new Seeds(this);
-		this.spins = new Spins(this);
 		this.rounds = new Rounds(this);
-		api.onConnection = (connected) => {
-			if (connected !== this.state.connected) this.state.update({ connected });
+		this.speak();
+		this.dealer = new Dealer(this);
+		this.prompts = new Prompts(this);
+	}
+
+	/** A press of the player's is being dealt with. */
+	get pressed() {
+		return this.#presses > 0;
+	}
+
+	/** Amounts are always in the player's own currency. @param {import("../words.js").Words} words */
+	speak(words = this.voice.words) {
+		const { table } = this.state;
+		const currency = this.account.standing.currency || table.currency;
+		const coin = [table, ...this.voice.tables].find((one) => one.currency === currency);
+		// With its last table gone, nothing says how a currency is written but memory.
+		const decimals = coin?.decimals ?? this.memory.recall("decimals") ?? 0;
+		if (coin && this.account.standing.seq) this.memory.keep("decimals", decimals);
+		this.voice = new Voice(words, { currency, decimals }, this.voice.tables);
+	}
+
+	/** Take the seat: in the rounds, if the player has a stake in one here. @param {Mode} mode */
+	sit(mode) {
+		this.state.mode = mode;
+		return this.#press(() => this.#catchUp());
+	}
+
+	/** @param {string} token */
+	renewToken(token) {
+		this.api.token = token;
+		if (this.state.barred === "page_outdated") return;
+		this.state.update({ barred: null });
+		this.#press(() => this.#catchUp());
+	}
+
+	/** Catch up with the service. Never rejects. */
+	refresh() {
+		const task = () => {
+			this.#refreshing = null;
+			return this.#catchUp();
 		};
+		this.#refreshing ??= this.#inTurn(task).catch((error) => void this.report(error));
+		return this.#refreshing;
 	}
 
-	/** Take the seat, and first finish whatever an earlier visit left open. @param {Mode} [mode] */
-	sit(mode = this.state.mode) {
-		return this.#act(async () => {
-			const { state, spins, rounds, words } = this;
-			state.update({ lockedOut: false });
-			const greeting = !this.playerId
-				? "watching"
-				: state.table.paused
-					? "table_paused"
-					: "welcome";
-			state.tell(words.say(greeting));
-			const wager = this.wagers.unfinished;
-			if (wager) {
-				state.update({ draft: wager.body.bets });
-				const play = wager.route === "spins" ? spins : rounds;
-				await play.complete(wager).catch((error) => this.report(error));
-			}
-			const shared = rounds.awaited.length > 0 || wager?.route === "slips";
-			await this.#enter(shared ? "shared" : wager ? "private" : mode);
-			if (!this.playerId) return;
-			await this.loadPlayer();
-			state.update({ player: await this.seeds.ready() });
-		});
+	/** Catch up only if the round on show has moved on. */
+	async glance() {
+		if (this.#glancing || !this.state.round || !this.state.connected) return;
+		this.#glancing = true;
+		const task = async () => {
+			this.#glancing = false;
+			if (await this.rounds.hasMoved()) await this.#catchUp();
+		};
+		await this.#inTurn(task).catch((error) => this.report(error));
 	}
 
-	/** Spin, or in a shared round hand in the chips. A second press while busy does nothing. */
+	/** Spin, or in a shared round hand in the chips: exactly those on the cloth at this moment. */
 	play() {
-		if (!this.state.canBet) return;
-		const meant = this.state.round?.number;
-		this.#act(async () => {
-			await this.betting.laid;
-			// That round ended while this waited its turn, and its result says that the chips missed it.
-			if (meant !== this.state.round?.number) return;
-			await (this.state.mode === "shared" ? this.rounds : this.spins).play();
+		const { betting, state } = this;
+		if (!state.canPlay) return;
+		const shown = this.#cloth();
+		if (!shown.bets.length && (shown.round || !shown.held.length)) {
+			return state.tell([["no_chips"]]);
+		}
+		const pressedAt = Date.now();
+		betting.dropWaitingChips();
+		this.#press(async () => {
+			state.update({ outcome: null, notice: null });
+			try {
+				await this.#catchUp();
+				const wager = await this.#wagerFor(shown, pressedAt);
+				if (!wager) return state.tell([...(state.notice?.sayings ?? []), ["nothing_staked"]]);
+				if (wager.route === "spins") this.wheel.start();
+				await this.dealer.present({ played: await this.wagers.send(wager) });
+			} catch (error) {
+				if (error instanceof Unreachable && !state.unanswered) state.tell([["nothing_staked"]]);
+				// Whatever went wrong, what is on show should be true before it is put into words.
+				const firm = error instanceof Refused ? !error.barsTheToken : error instanceof Discrepancy;
+				if (error instanceof Discrepancy) this.report(error);
+				if (firm) await this.#catchUp().catch((next) => this.report(next));
+				throw error;
+			}
 		});
 	}
 
+	/** The wish stands through a lost connection or a new token, until it is met or refused. */
 	takeBack() {
-		if (this.state.canBet) this.#act(() => this.rounds.takeBack());
+		this.state.update({ takingBack: this.state.round?.number ?? null, notice: null });
+		this.#press(() => this.#catchUp());
+	}
+
+	/** Leave a client seed from elsewhere for a random one. */
+	replaceSeed() {
+		this.#press(async () => {
+			await this.seeds.rotate(randomHex());
+			await this.#catchUp();
+		});
 	}
 
 	/** @param {Mode} mode */
 	switchTo(mode) {
-		this.#act(() => {
-			this.state.update({ outcome: null });
-			this.state.tell("");
-			return this.#enter(mode);
+		this.#press(() => {
+			this.state.update({ mode, round: null, roundPockets: [], outcome: null, notice: null });
+			return this.#catchUp();
 		});
 	}
 
-	/** @returns {Promise<Player>} */
-	fetchPlayer() {
-		return this.api.get(this.api.playerPath);
-	}
-
-	async loadPlayer() {
-		if (this.playerId) this.state.update({ player: await this.fetchPlayer() });
-	}
-
-	/**
-	 * Land the ball, and only then show the result and the balance.
-	 * @param {Outcome} outcome @param {Partial<TableState>} alongWith
-	 */
-	async reveal(outcome, alongWith = {}) {
-		const { state } = this;
-		// A token that has just expired must not keep a result from being shown.
-		const fetched = this.playerId ? this.fetchPlayer().catch(() => null) : null;
-		const [player] = await Promise.all([fetched, this.wheel.land(outcome.pocket)]);
-		this.api.signal.throwIfAborted();
-		const signed = "balance" in outcome && { balance: Number(outcome.balance) };
-		state.update({
-			...alongWith,
-			player: player ?? (state.player && { ...state.player, ...signed }),
-		});
-		state.show(outcome);
-		state.tell(this.#describe(outcome), outcome.payout > outcome.stake ? "win" : "plain");
-	}
-
-	/** Run a task after those before it, and put any failure into words. @param {() => Promise<void>} task */
-	inTurn(task) {
-		this.#turn = this.#turn.then(task).catch((error) => this.report(error));
-		return this.#turn;
-	}
-
-	/** Run a task now, with the felt closed to chips. @param {() => Promise<void>} task */
-	async occupy(task) {
-		this.#occupants++;
-		this.state.update({ busy: true });
-		try {
+	/** Make a change that is no bet. A failure is the caller's to report. @param {() => Promise<unknown>} task */
+	change(task) {
+		return this.#inTurn(async () => {
+			await this.#catchUp();
 			await task();
-		} catch (error) {
-			this.report(error);
-			// Whatever went wrong, the balance on show should be the true one.
-			if (!this.state.lockedOut) await this.loadPlayer().catch((next) => this.report(next));
-		} finally {
-			this.wheel.stop();
-			this.state.update({ busy: --this.#occupants > 0 });
-		}
+			// Its reply may have brought news of a round, which the wheel must show first.
+			await this.#catchUp();
+		});
 	}
 
-	/** Tell the player what went wrong. @param {unknown} error @returns {string} what was said */
+	/** Tell the player what went wrong. @param {unknown} error @returns {Saying[]} in brief, for a panel */
 	report(error) {
-		const { state, words } = this;
-		if (this.api.signal.aborted) return "";
-		if (error instanceof Discrepancy) {
-			const reason = words.say(words.find(`failed.${error.reason}`) ?? "failed.terms");
-			state.update({ failure: state.failure || words.say("check_failed", { reason }) });
-			state.tell("");
-			return state.failure;
+		const { state } = this;
+		if (this.api.signal.aborted) return [];
+		if (error instanceof Unreachable) {
+			clearTimeout(this.#retry);
+			this.#retry = setTimeout(() => this.refresh(), backoffMs(++this.#failures, error));
+			state.update({ connected: false });
+			return [["no_connection"]];
 		}
-		if (error instanceof Refused) {
-			const { problem } = error;
-			state.update({ lockedOut: state.lockedOut || barsTheToken(problem) });
-			const betName = problem.key && this.betting.nameOf(problem.key);
-			state.tell(words.refusal(problem, this.money, betName), "warning");
-			if ("status" in problem) this.emit("thirtysix-refused", problem);
-		} else {
-			state.tell(words.say("broken"), "warning");
+		if (!state.rolling && !state.outcome) this.wheel.stop();
+		if (error instanceof Refused) return this.#refuse(error);
+		if (!(error instanceof Discrepancy)) {
 			reportError(error);
+			state.tell([["broken"]], "warning");
+			return [["broken"]];
 		}
-		return state.notice.text;
+		// An entry of a kind that this page has never heard of is no lie.
+		if (error.reason === "unsupported") state.barred = "page_outdated";
+		else this.findings.note(error, this.account);
+		state.update({ notice: null });
+		return [[state.barred ?? "check_failed_briefly"]];
+	}
+
+	/** @param {Refused} refusal @returns {Saying[]} */
+	#refuse({ problem, barsTheToken }) {
+		const { state } = this;
+		const { code, retry_after = 0 } = problem;
+		if (barsTheToken) state.barred = /** @type {Phrase} */ (code);
+		if (code === "too_soon") state.pacedUntil = Date.now() + 1000 * retry_after;
+		// The obstacle says it better, and goes when its cause does.
+		const lasting = Array.isArray(state.obstacle) && state.obstacle[0] === code;
+		const until = problem.until ? Date.parse(problem.until) : undefined;
+		/** @type {Saying[]} */
+		const sayings =
+			code === "round_closed" ? [problem, ...(state.notice?.sayings ?? [])] : [problem];
+		state.update({ notice: lasting ? null : { sayings, tone: "warning", until } });
+		if ("status" in problem) this.emit("thirtysix-refused", problem);
+		return [problem];
+	}
+
+	/** All that the next pocket would decide, and on what terms. */
+	#cloth() {
+		const { draft: bets, held, terms, round } = this.state;
+		return { bets, held, terms, round: round?.number };
+	}
+
+	/** Null if the table is no longer as the player saw it. @param {{bets: Bet[], terms: Terms}} shown @param {number} pressedAt */
+	async #wagerFor(shown, pressedAt) {
+		const { betting, state } = this;
+		const { bets, terms } = shown;
+		const hindered = this.findings.open || state.rolling || (bets.length && state.obstacle);
+		if (hindered || !same(shown, this.#cloth())) return null;
+		const objection = betting.objectionTo(bets);
+		if (objection) throw new Refused(objection);
+		const [table, { rules }] = [state.table.id, terms];
+		if (state.round) {
+			const { number: round, fairness } = state.round;
+			const body = { table, round, bets, rules };
+			return /** @type {const} */ ({ route: "slips", body, terms, fairness, pressedAt });
+		}
+		const seed = await this.seeds.ready();
+		if (!seed) return null;
+		const fairness = { commitment: seed.commitment, nonce: seed.next_nonce };
+		const body = { table, bets, rules, ...fairness };
+		return /** @type {const} */ ({ route: "spins", body, terms, fairness, pressedAt });
+	}
+
+	async #catchUp() {
+		const { account, api, dealer, rounds, state } = this;
+		const shared = state.mode === "shared";
+		this.findings.recall();
+		/** @type {[Table | null, Partial<Player>, Sight | null]} */
+		let [table, status, sight] = await Promise.all([
+			api.get(api.tablePath(state.table.id)).catch(nullIfMissing),
+			this.playerId ? api.get(api.playerPath) : {},
+			shared ? rounds.look() : null,
+		]);
+		// After the round, so that a round seen to be settled has its entry here.
+		if (this.playerId) await this.#pull();
+		if (table?.beacon) state.mode = "shared";
+		if (!state.standing) {
+			this.speak();
+			const stakes = [...account.standing.slips, ...account.standing.held];
+			if (stakes.some((stake) => stake.table === state.table.id && stake.round !== null)) {
+				state.mode = "shared";
+			}
+		}
+		/** @type {Saying[]} */
+		const sayings = [];
+		/** @type {unknown} */
+		let failure = null;
+		const played = await this.wagers.resume().catch((error) => {
+			if (!(error instanceof Discrepancy || (error instanceof Refused && !error.barsTheToken))) {
+				throw error;
+			}
+			failure = error;
+			return null;
+		});
+		if (state.takingBack !== null) sayings.push(...(await rounds.takeBack(state.takingBack)));
+		if (state.mode === "shared" && (!sight || (dealer.payment && !sight.ended))) {
+			sight = await rounds.look(Boolean(dealer.payment));
+		}
+		// The wallet was asked before the journal showed that its money had moved.
+		if (status.wallet === "seamless" && account.news.length) status = await api.get(api.playerPath);
+		this.#failures = 0;
+		const changes = { table: table ?? state.table, gone: !table, status, connected: true };
+		if (sayings.length) state.takingBack = null;
+		await dealer.present({ changes, sight, played, sayings });
+		this.prompts.listen();
+		if (failure) this.report(failure);
+	}
+
+	/** A false entry stops the journal there. What came before it is still shown. */
+	async #pull() {
+		const onProgress = (/** @type {number} */ count) => this.state.tell([["checking", { count }]]);
+		try {
+			await this.account.pull(onProgress);
+		} catch (error) {
+			if (!(error instanceof Discrepancy)) throw error;
+			this.report(error);
+		}
+		const [said] = this.state.notice?.sayings ?? [];
+		if (Array.isArray(said) && said[0] === "checking") this.state.notice = null;
+	}
+
+	/** @param {() => Promise<void>} task */
+	#inTurn(task) {
+		const done = this.#turn.then(task);
+		this.#turn = done.catch(() => {});
+		return done;
 	}
 
 	/** Busy from the moment of the press, even while the task waits its turn. @param {() => Promise<void>} task */
-	#act(task) {
-		const before = this.#turn;
-		this.#turn = this.occupy(() => before.then(task));
-		return this.#turn;
-	}
-
-	/** @param {Mode} mode */
-	async #enter(mode) {
-		const { state, rounds, spins } = this;
-		state.update({ mode, round: null });
-		if (mode === "shared") await rounds.join();
-		else rounds.leave();
-		state.update({ recent: await (mode === "shared" ? rounds : spins).recent() });
-	}
-
-	/** @param {Outcome} outcome */
-	#describe({ pocket, bets, released, payout }) {
-		const { words, money } = this;
-		const sentences = [`${pocket} ${words.say(colorOf(pocket))}.`];
-		if (payout) sentences.push(words.say("paid", { amount: money.format(payout) }));
-		if (bets.some(({ result }) => result === "prison")) sentences.push(words.say("imprisoned"));
-		else if (!payout && bets.length + released.length) sentences.push(words.say("no_win"));
-		if (this.state.draft.length) sentences.push(words.say("not_played"));
-		return sentences.join(" ");
+	async #press(task) {
+		this.#presses++;
+		this.state.update({ busy: true });
+		await this.#inTurn(() => task().catch((error) => void this.report(error)));
+		this.state.update({ busy: --this.#presses > 0 });
 	}
 }

@@ -1,209 +1,108 @@
-// Shared rounds. An event only prompts a look at the current round, so one that is lost, repeated
-// or late changes nothing.
+// Shared rounds: which one is on show, what the earlier ones gave, and taking slips back.
 
-import { pause, Refused } from "../api.js";
+import { nullIfMissing, Refused } from "../api.js";
+import { same, sha256 } from "../check/bytes.js";
+import { draw } from "../check/draw.js";
 import { insist } from "../check/receipts.js";
-import { addedUp, settle } from "../check/settle.js";
+import { total } from "../check/settle.js";
+import { concerning } from "../model/findings.js";
 
-const PROMPTS = ["open", "round.open", "round.closed", "round.settled", "round.void"];
-const POLL_MS = 5000;
-const SETTLING_MS = 200;
+export const RECENT_ROUNDS = 14;
+/** How long the ball rolls for a round that is slow to pay, while the next one is open. */
+const PATIENCE_MS = 10_000;
 
 export class Rounds {
-	/** @type {EventSource | null} */
-	#events = null;
-	#poll = 0;
-	#lookQueued = false;
+	#rollingSince = 0;
 
 	/** @param {import("./game.js").Game} game */
 	constructor(game) {
 		this.game = game;
-		this.path = `${game.api.tablePath}/rounds`;
-		this.slipsName = `slips ${game.state.table.id}`;
-		game.api.signal.addEventListener("abort", () => this.leave());
+		this.path = `${game.api.tablePath(game.state.table.id)}/rounds`;
 	}
 
-	/** Slips whose result this browser has not shown. @returns {Slip[]} */
-	get awaited() {
-		return this.game.memory.recall(this.slipsName) ?? [];
+	/** Whether the round on show has moved on. It costs one request. */
+	async hasMoved() {
+		const shown = this.game.state.round;
+		return shown !== null && !same(shown, await this.#get(shown.number));
 	}
 
-	async join() {
-		const { api, state } = this.game;
-		const round = (await this.#awaitedRound()) ?? (await api.get(`${this.path}/current`));
-		const slips = round.status === "open" ? await this.#slipsIn(round) : this.awaited;
-		state.update({ round, slips });
-		this.#keep(slips);
-		this.leave();
-		this.#listen();
-		this.#poll = setInterval(() => {
-			// EventSource reconnects by itself, but gives up for good on an error status.
-			if (this.#events?.readyState === EventSource.CLOSED) this.#listen();
-			this.#prompt();
-		}, POLL_MS);
-		await this.#catchUp();
+	/**
+	 * The round to show, and the one on show if it has just ended.
+	 * @param {boolean} paid the player has their entry for the round on show
+	 * @returns {Promise<Sight>}
+	 */
+	async look(paid = false) {
+		const shown = this.game.state.round;
+		const round = await this.#get("current");
+		if (!round || !shown || round.number !== shown.number + 1) return { round };
+		const ended = await this.#get(shown.number);
+		if (ended?.status !== "closed" || paid) return { round, ended };
+		if (ended.fairness.beacon) return { round: ended };
+		if (shown.status !== "closed") this.#rollingSince = Date.now();
+		return { round: Date.now() - this.#rollingSince < PATIENCE_MS ? ended : round };
 	}
 
-	leave() {
-		this.#events?.close();
-		clearInterval(this.#poll);
-	}
-
-	async play() {
-		const { state, wagers, words } = this.game;
-		const { round, draft: bets } = state;
-		if (!round || !bets.length) return state.tell(words.say("no_chips"));
-		const body = { table: round.table, round: round.number, bets };
-		const { fairness, rules } = round;
-		await this.complete(wagers.begin({ route: "slips", body, fairness, rules }));
-		await this.game.loadPlayer();
-		state.tell(words.say("slip_placed", { round: round.number }));
-	}
-
-	/** Send a slip, or ask again for one that a reload cut short. @param {Wager} wager */
-	async complete(wager) {
-		const { state, wagers, witness } = this.game;
-		/** @type {Slip} */
-		const slip = await wagers.send(wager);
-		const others = this.awaited.filter(({ id, round }) => id !== slip.id && round === slip.round);
-		this.#keep([...others, slip]);
-		wagers.finish(wager);
-		state.update({ slips: this.awaited, draft: [], earlierDrafts: [], outcome: null });
-		await witness.slip(slip, wager);
-	}
-
-	async takeBack() {
-		const { api, state, witness, words } = this.game;
-		for (const slip of state.slips) {
-			const cancelled = await api.delete(`${api.playerPath}/slips/${slip.id}`);
-			state.update({ slips: state.slips.filter((other) => other !== slip) });
-			this.#keep(state.slips);
-			await witness.cancellation(cancelled, slip);
-		}
-		await this.game.loadPlayer();
-		state.tell(words.say("taken_back"));
-	}
-
-	/** The table's latest pockets. */
-	async recent() {
-		/** @type {Page<Round>} */
-		const { items } = await this.game.api.get(`${this.path}?limit=14`);
-		const upTo = this.game.state.round?.number ?? 0;
-		return items.flatMap(({ number, pocket }) => (pocket && number < upTo ? [pocket] : []));
-	}
-
-	/** @returns {Promise<Round | null>} */
-	async #awaitedRound() {
-		const [slip] = this.awaited;
-		try {
-			return slip ? await this.game.api.get(`${this.path}/${slip.round}`) : null;
-		} catch (error) {
-			if (!(error instanceof Refused && error.problem.code === "not_found")) throw error;
-			// The store went back to before this round. The kept receipts still show that it did.
-			this.#keep([]);
-			return null;
-		}
-	}
-
-	#listen() {
-		const { api } = this.game;
-		this.#events = new EventSource(`${api.base}${api.tablePath}/events`);
-		for (const type of PROMPTS) this.#events.addEventListener(type, () => this.#prompt());
-	}
-
-	#prompt() {
-		if (this.#lookQueued || this.game.state.lockedOut) return;
-		this.#lookQueued = true;
-		this.game.inTurn(() => {
-			this.#lookQueued = false;
-			return this.#catchUp();
+	/** A round reveals its seed, so its pocket is checked at once. @param {Round} round @param {Round} promised */
+	check(round, promised = round, withSignature = true) {
+		return concerning(round, async () => {
+			if (this.game.cannotCheck) return;
+			const { server_seed = "" } = round.fairness;
+			const [{ fairness, rules }, name] = [promised, `round ${round.number}`];
+			const kept = (await sha256(server_seed)) === fairness.commitment;
+			insist(kept, "commitment", `the seed of ${name} is not the one committed`);
+			const { beacon } = round.fairness;
+			insist(beacon || !fairness.beacon, "beacon", `${name} has dropped its beacon`);
+			if (beacon && withSignature) await this.game.beacons.check(beacon, fairness.beacon);
+			const { pocket } = await draw(server_seed, beacon ? round.fairness : fairness, rules.wheel);
+			insist(pocket === round.pocket, "pocket", `the seed of ${name} gives ${pocket}`);
 		});
 	}
 
-	async #catchUp() {
-		const { api, state } = this.game;
-		const watched = state.round;
-		if (!watched) return;
-		/** @type {Round} */
-		const current = await api.get(`${this.path}/current`);
-		if (current.number === watched.number) return state.update({ round: current });
-		await this.game.occupy(() => this.#showResult(watched));
-		// With the token refused, the slips stay awaited and a new token shows their result.
-		if (state.lockedOut) return;
-		api.signal.throwIfAborted();
-		this.#keep([]);
-		state.update({ round: current, slips: [] });
-		if (current.number > watched.number + 1) state.update({ recent: await this.recent() });
+	/** The pockets of the rounds before one, newest first, each drawn again. @param {Round} shown */
+	async pocketsBefore(shown, count = RECENT_ROUNDS) {
+		/** @type {Page<Round>} */
+		const { items } = await this.game.api.get(`${this.path}?limit=${count + 1}`);
+		const earlier = items.filter(({ number }) => number < shown.number);
+		const pockets = [];
+		for (const [index, round] of earlier.entries()) {
+			if (round.pocket === undefined) continue;
+			const later = earlier[index - 1] ?? shown;
+			// Within a chain, a round's seed is the next one's commitment.
+			const linked = later.number === round.number + 1 && same(later.chain, round.chain);
+			await concerning(round, async () => {
+				const holds = !linked || round.fairness.server_seed === later.fairness.commitment;
+				insist(holds, "round_chain", `round ${round.number} is not a link of its chain`);
+			});
+			// A hundred signatures would keep a phone busy, for numbers that predict nothing.
+			await this.check(round, round, index < RECENT_ROUNDS);
+			pockets.push(round.pocket);
+		}
+		return pockets;
 	}
 
-	/** @param {Round} watched as it was while it took bets */
-	async #showResult(watched) {
-		const { game } = this;
-		const { api, state, witness, words } = game;
-		game.wheel.start();
-		state.update({ outcome: null });
-		state.tell(words.say("no_more_bets"));
-		const round = await this.#decided(watched.number);
-		/** @type {Slip[]} */
-		const latest = await Promise.all(
-			state.slips.map(({ id }) => api.get(`${api.playerPath}/slips/${id}`)),
-		);
-		const slips = state.slips.filter((_, index) => latest[index].status !== "cancelled");
-		const entry = slips.length || state.held.length ? await this.#entryFor(round) : null;
-		insist(entry || !slips.length, "payout");
-
-		if (round.pocket === undefined) {
-			if (entry?.type === "refund") await witness.refund(entry, slips);
-			await game.loadPlayer();
-			throw new Refused({ code: "round_void" });
+	/** Cancel all of the player's slips in a round, wherever they were placed. @param {number} round @returns {Promise<Saying[]>} */
+	async takeBack(round) {
+		const { account, api, state } = this.game;
+		const here = (/** @type {Slip} */ slip) =>
+			slip.table === state.table.id && slip.round === round;
+		const slips = account.standing.slips.filter(here);
+		try {
+			for (const { id } of slips) {
+				await account.take(await api.delete(`${api.playerPath}/slips/${encodeURIComponent(id)}`));
+			}
+		} catch (error) {
+			if (!(error instanceof Refused) || error.barsTheToken) throw error;
+			this.game.emit("thirtysix-refused", error.problem);
+			return [["not_taken_back"], error.problem];
 		}
-		await witness.round(round, slips[0] ?? watched);
-		if (entry?.type !== "round") {
-			insist(!entry, "payout");
-			return game.reveal(settle([], round.pocket, round.rules));
-		}
-		await witness.settlement(entry, round, slips);
-		const bets = entry.slips.flatMap((slip) => slip.bets);
-		await game.reveal({ ...entry, bets }, { slips: [], lastBets: addedUp(bets) });
-		for (const slip of latest) if (slip.status === "settled") game.emit("thirtysix-settled", slip);
+		// An earlier try may have got through without its answer.
+		const back = account.news.flatMap((e) => (e.type === "cancellation" && here(e) ? [e] : []));
+		if (!back.length) return [["not_taken_back"]];
+		return [["taken_back", { amount: total(back, "stake") }]];
 	}
 
-	/** The round, once everyone in it has been paid. @param {number} number @returns {Promise<Round>} */
-	async #decided(number) {
-		for (;;) {
-			const round = await this.game.api.get(`${this.path}/${number}`);
-			if (round.status === "settled" || round.status === "void") return round;
-			await pause(SETTLING_MS);
-		}
-	}
-
-	/** The entry that ended the player's part in a round. @param {Round} round */
-	async #entryFor({ table, number }) {
-		for await (const entry of this.game.api.journal()) {
-			if (entry.type !== "round" && entry.type !== "refund") continue;
-			if (entry.table !== table || entry.round === null || entry.round > number) continue;
-			return entry.round === number ? entry : null;
-		}
-		return null;
-	}
-
-	/** The player's open slips, also those placed on another device. @param {Round} round */
-	async #slipsIn({ table, number }) {
-		const { api, playerId } = this.game;
-		if (!playerId) return [];
-		/** @type {Page<Entry>} */
-		const { items } = await api.get(`${api.playerPath}/journal`);
-		const slips = new Map(this.awaited.map((slip) => [slip.id, slip]));
-		for (const entry of items.reverse()) {
-			if (entry.type === "cancellation") slips.delete(entry.id);
-			if (entry.type !== "slip" || entry.table !== table || entry.round !== number) continue;
-			if (!slips.has(entry.id)) slips.set(entry.id, entry);
-		}
-		return [...slips.values()];
-	}
-
-	/** @param {Slip[]} slips */
-	#keep(slips) {
-		this.game.memory.keep(this.slipsName, slips.length ? slips : null);
+	/** @param {number | "current"} number @returns {Promise<Round | null>} */
+	#get(number) {
+		return this.game.api.get(`${this.path}/${number}`).catch(nullIfMissing);
 	}
 }

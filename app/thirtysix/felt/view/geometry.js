@@ -24,10 +24,11 @@ export const BOARD_LENGTH = ZERO_DEPTH + 12 + COLUMN_DEPTH;
  * @property {number} breadth
  */
 
-/** @param {KeyInfo} spot @param {WheelName} wheel @returns {Place} */
-export function placeOf(spot, wheel) {
-	const body = spot.key.split(":")[1];
-	switch (spot.kind) {
+/** @param {string} key @param {WheelName} wheel @returns {Place} */
+export function placeOf(key, wheel) {
+	const [kind, body] = key.split(":");
+	const pockets = body.split("-");
+	switch (kind) {
 		case "dz":
 			return { along: ZERO_DEPTH + 4 * Number(body) - 2, across: 3.5, length: 4, breadth: 1 };
 		case "ev": {
@@ -39,9 +40,9 @@ export function placeOf(spot, wheel) {
 			return { along, across: 3.5 - Number(body), length: COLUMN_DEPTH, breadth: 1 };
 		}
 		default:
-			return spot.pockets.some((pocket) => Number(pocket) === 0)
-				? atZero(spot, wheel)
-				: amongNumbers(spot.pockets.map(Number));
+			return pockets.some((pocket) => Number(pocket) === 0)
+				? atZero(key, pockets, wheel)
+				: amongNumbers(pockets.map(Number));
 	}
 }
 
@@ -57,8 +58,8 @@ function amongNumbers(numbers) {
 	};
 }
 
-/** @param {KeyInfo} spot @param {WheelName} wheel @returns {Place} */
-function atZero({ key, pockets }, wheel) {
+/** @param {string} key @param {string[]} pockets @param {WheelName} wheel @returns {Place} */
+function atZero(key, pockets, wheel) {
 	const numbers = pockets.map(Number).filter(Boolean);
 	if (!numbers.length) {
 		const zero = { along: ZERO_DEPTH / 2, across: 1.5, length: ZERO_DEPTH };

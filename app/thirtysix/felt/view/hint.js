@@ -1,7 +1,8 @@
 // What the pointer or the keyboard is on: its numbers lit, and its name, key and payout.
 
-import { total } from "../check/settle.js";
+import { kindOf, pays } from "../check/settle.js";
 import { html } from "../dom.js";
+import { chipsOf, pocketsOf } from "../model/spots.js";
 
 export class Hint {
 	element = html("p", { class: "hint" });
@@ -25,22 +26,24 @@ export class Hint {
 	}
 
 	clear() {
+		if (!this.#key) return;
 		this.#key = "";
 		this.element.replaceChildren();
 		this.light([]);
 	}
 
 	/** @param {string} key */
-	async #show(key) {
-		const { betting, words } = this.game;
+	#show(key) {
+		const { voice, state } = this.game;
+		const { rules } = state.terms;
+		const keys = chipsOf(key, rules.wheel) ?? [];
+		const price =
+			keys.length > 1
+				? voice.say("chip_count", { count: keys.length })
+				: voice.say("pays", { odds: pays(kindOf(key), rules) - 1 });
+		const parts = [html("b", {}, voice.bet(key)), html("code", {}, key), html("span", {}, price)];
 		this.#key = key;
-		const info = await betting.lookUp(key).catch(() => null);
-		if (!info || this.#key !== key) return;
-		const price = info.chips
-			? words.say("chip_count", { count: total(info.chips, "count") })
-			: words.say("pays", { odds: Number(info.pays) - 1 });
-		const parts = [html("b", {}, info.name), html("code", {}, info.key), html("span", {}, price)];
 		this.element.replaceChildren(...parts);
-		this.light(info.pockets);
+		this.light(pocketsOf(keys, rules.wheel));
 	}
 }

@@ -2,13 +2,12 @@
 
 import { colorOf } from "../check/settle.js";
 import { button, html } from "../dom.js";
+import { SECTORS, WHEELS } from "../model/spots.js";
 import { steerByArrows } from "./arrows.js";
 import { onRacetrack } from "./geometry.js";
 
-/** The straights' length in bend radii, lying beside the wheel and standing on a phone. */
-const STRAIGHT = { lying: 13.5, standing: 2.4 };
-/** From the far end to zero's, each beside its numbers. */
-const SECTORS = { tiers: "Tiers", orphelins: "Orphelins", voisins: "Voisins", zero: "Zéro" };
+/** The straights' length in bend radii, as in styles/board.css: lying, and standing on a phone. */
+const STRAIGHT = { lying: 13.5, standing: 2 };
 const REACHES = [1, 2, 3, 4, 5, 6, 7, 8, 9];
 
 export class Racetrack {
@@ -19,8 +18,9 @@ export class Racetrack {
 	 * @param {import("../play/game.js").Game} game
 	 * @param {(key: () => string) => import("../dom.js").Attributes} pointing
 	 */
-	constructor({ betting, state, words }, pointing) {
-		const { wheel_order: order, rules } = state.table;
+	constructor({ betting, state, voice }, pointing) {
+		const { wheel } = state.terms.rules;
+		const order = WHEELS[wheel];
 		const reach = html(
 			"select",
 			{},
@@ -33,7 +33,7 @@ export class Racetrack {
 
 		const stops = order.map((pocket, index) => {
 			// Zero's neighbour 26 is the middle of the zero game, so it takes the very end.
-			const turn = ((index + (rules.wheel === "european" ? 1 : 0)) / order.length) % 1;
+			const turn = ((index + (wheel === "european" ? 1 : 0)) / order.length) % 1;
 			const [lying, standing] = [STRAIGHT.lying, STRAIGHT.standing].map((s) =>
 				onRacetrack(turn, s),
 			);
@@ -41,7 +41,7 @@ export class Racetrack {
 				{
 					class: `stop pocket ${colorOf(pocket)}`,
 					"data-neighbours": pocket,
-					"aria-label": words.say("and_neighbours", { pocket }),
+					"aria-label": voice.say("and_neighbours", { pocket }),
 					"--x": lying.x,
 					"--y": lying.y,
 					"--standing-x": standing.y,
@@ -55,22 +55,20 @@ export class Racetrack {
 		});
 
 		// The sectors belong to the european wheel, so the american infield offers the finals.
-		const named =
-			rules.wheel === "european"
-				? Object.entries(SECTORS).map(([body, name]) => [`ann:${body}`, name])
-				: [0, ...REACHES].map((digit) => [`fin:${digit}`, `${words.say("finale")} ${digit}`]);
-		const sectors = named.map(([key, name]) =>
-			button({ class: "sector", "data-announced": key, ...announce(() => key) }, name),
+		const keys =
+			wheel === "european" ? Object.keys(SECTORS) : [0, ...REACHES].map((n) => `fin:${n}`);
+		const sectors = keys.map((key) =>
+			button({ class: "sector", "data-announced": key, ...announce(() => key) }, voice.bet(key)),
 		);
 
 		const track = html(
 			"div",
-			{ class: "track", role: "group", "aria-label": words.say("racetrack") },
-			html("div", { class: `infield ${rules.wheel}` }, ...sectors),
+			{ class: "track", role: "group", "aria-label": voice.say("racetrack") },
+			html("div", { class: `infield ${wheel}` }, ...sectors),
 			html("div", { class: "lane" }, ...stops),
 		);
 		steerByArrows(track, [...sectors, ...stops]);
-		const chooser = html("label", { class: "reach" }, words.say("neighbours"), reach);
+		const chooser = html("label", { class: "reach" }, voice.say("neighbours"), reach);
 		this.element = html("div", { class: "racetrack" }, track, chooser);
 	}
 

@@ -2,7 +2,6 @@
 
 import { button, enable, html, write } from "../dom.js";
 
-const TICK_MS = 200;
 const WARNING_SECONDS = 5;
 
 export class RoundClock {
@@ -15,32 +14,34 @@ export class RoundClock {
 		this.time = html("span", { role: "timer" });
 		// A timer is not read out, so a screen reader gets one warning in each round.
 		this.warning = html("span", { class: "spoken", "aria-live": "polite" });
-		this.takeBack = button({ onclick: () => game.takeBack() }, game.words.say("take_back"));
+		this.takeBack = button({ onclick: () => game.takeBack() }, game.voice.say("take_back"));
 		const parts = [this.title, this.time, this.warning, this.takeBack];
 		this.element = html("div", { class: "clock" }, ...parts);
-		const ticking = setInterval(() => game.state.round && this.render(), TICK_MS);
-		game.api.signal.addEventListener("abort", () => clearInterval(ticking));
 	}
 
 	render() {
-		const { api, state, words } = this.game;
-		const { round } = state;
+		const { api, state, voice, wheel } = this.game;
+		const { round, table } = state;
 		this.element.hidden = !round;
 		if (!round) return;
-		const left = round.closes_at ? (Date.parse(round.closes_at) - api.now()) / 1000 : Infinity;
-		const over = left <= 0 || round.status !== "open" || this.game.wheel.turning;
-		const waiting = state.table.betting_seconds ? "clock_waits" : "dealer_spins";
+		const wait = round.closes_at ? (Date.parse(round.closes_at) - api.now()) / 1000 : Infinity;
+		const over = wait <= 0 || round.status !== "open" || wheel.turning;
+		const waiting = table.betting_seconds ? "clock_waits" : "dealer_spins";
 		const phrase = over ? "no_more_bets" : round.closes_at ? "closes_in" : waiting;
-		const text = words.say(phrase, { seconds: Math.ceil(left) });
-		const share = over ? 0 : Math.min(left / state.table.betting_seconds, 1);
+		const toBeacon = (Date.parse(round.fairness.beacon?.time ?? "") - api.now()) / 1000;
+		const text =
+			over && !Number.isNaN(toBeacon)
+				? voice.say(toBeacon > 0 ? "beacon_in" : "beacon_due", { wait: toBeacon })
+				: voice.say(phrase, { wait });
+		const share = over || !round.closes_at ? 0 : Math.min(wait / table.betting_seconds, 1);
 
-		write(this.title, words.say("round", { round: round.number }));
+		write(this.title, voice.say("round", { round: round.number }));
 		write(this.time, text);
 		this.element.style.setProperty("--left", share.toFixed(3));
-		this.element.classList.toggle("closing", left <= WARNING_SECONDS);
-		this.takeBack.hidden = !state.slips.length;
-		enable(this.takeBack, state.canBet && !over);
-		if (!over && left <= WARNING_SECONDS && this.#warnedOf !== round.number) {
+		this.element.classList.toggle("closing", wait <= WARNING_SECONDS);
+		this.takeBack.hidden = !state.slips.length || state.onBeacon;
+		enable(this.takeBack, !over && state.takingBack === null && !state.unanswered);
+		if (!over && wait <= WARNING_SECONDS && this.#warnedOf !== round.number) {
 			this.#warnedOf = round.number;
 			this.warning.textContent = `${this.title.textContent}: ${text}`;
 		}

@@ -2,6 +2,7 @@
 // stays there, however the rotor turns.
 
 import { html } from "../dom.js";
+import { WHEELS } from "../model/spots.js";
 import { drawBowl, drawRotor } from "./wheel-art.js";
 
 /** Degrees a second. The ball runs against the rotor. */
@@ -14,13 +15,22 @@ const DROP = { 0: 0, 38: 0, 50: 0.3, 54: 0.16, 66: 0.95, 73: 0.55, 81: 1, 87: 0.
 export class Wheel {
 	turning = false;
 
-	/** @param {string[]} order clockwise */
-	constructor(order) {
-		this.order = order;
+	/** Clockwise. @type {string[]} */
+	#order = [];
+
+	constructor() {
 		this.ball = html("div", { class: "ball" });
 		this.arm = html("div", { class: "arm" }, this.ball);
-		this.rotor = html("div", { class: "rotor" }, drawRotor(order), this.arm);
+		this.rotor = html("div", { class: "rotor" }, this.arm);
 		this.element = html("div", { class: "wheel", "aria-hidden": "true" }, drawBowl(), this.rotor);
+	}
+
+	/** @param {WheelName} name */
+	fit(name) {
+		if (this.#order === WHEELS[name]) return;
+		this.#order = WHEELS[name];
+		this.rotor.replaceChildren(drawRotor(this.#order), this.arm);
+		if (!this.turning) delete this.element.dataset.ball;
 	}
 
 	/** Turn until `land` or `stop`. */
@@ -39,8 +49,9 @@ export class Wheel {
 
 	/** Resolves with the ball at rest in the pocket, and the pocket at the top. @param {string} pocket */
 	async land(pocket) {
-		const angle = (360 * this.order.indexOf(pocket)) / this.order.length;
+		const angle = (360 * this.#order.indexOf(pocket)) / this.#order.length;
 		const seconds = this.#landingSeconds();
+		this.turning = true;
 		const moves = [
 			coast(this.rotor, -angle, SPEED.rotor, seconds),
 			coast(this.arm, angle, SPEED.arm, seconds * SETTLED_AT),
@@ -59,11 +70,16 @@ export class Wheel {
 
 	/** Take the ball out if no pocket came. */
 	stop() {
-		if (!this.turning) return;
+		if (this.element.dataset.ball !== "rolling") return;
 		this.turning = false;
 		halt(this.rotor);
 		halt(this.arm);
 		delete this.element.dataset.ball;
+	}
+
+	/** Where the wheel covers the layout, it goes at once and does not linger. */
+	putAway() {
+		if (this.element.dataset.ball === "landed") this.element.dataset.ball = "resting";
 	}
 
 	/** The style sheet makes this 0 for a player who wants less motion. */
