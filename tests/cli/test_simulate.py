@@ -114,6 +114,7 @@ def test_a_strategy_that_cannot_be_compiled_runs_with_a_notice(tmp_path):
         ("craps pass --samples-file r.csv --report r.csv", "cannot be both"),
         ("craps 'pass,unit=\x1b[2J,\x1b[2J'", r"setting of pass,unit=\x1b[2J"),
         ("roulette flat --tables absent.toml", "cannot read absent.toml"),
+        ("roulette flat --tables /dev/zero", "larger than 1 MiB"),
         (f"roulette flat --tables {os.devnull}", f"{os.devnull}: there is no table"),
     ],
 )

@@ -65,7 +65,7 @@ def refuse_stake(audience: Audience, template: str, *values: object) -> NoReturn
     raise BrokenRule(_GameFormatter(audience.decimals).format(template, *values))
 
 
-def check_number(amount: object) -> None:
+def check_number(value: object, wanted: str) -> None:
     """Compiled code skips this: there, nothing else would have compiled."""
-    if not isinstance(amount, (float, int, Real)):  # the first two are quick to test
-        refuse("a bet's amount is a number, not {!r}", amount)
+    if not isinstance(value, (float, int, Real)):  # the first two are quick to test
+        refuse("{}, not {!r}", wanted, value)

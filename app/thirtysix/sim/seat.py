@@ -48,7 +48,7 @@ class Seat:
     def offer(self, name: str, amount: float) -> int:
         """The stake that a strategy means by `amount`, if it may bet now."""
         self.count_action()
-        check_number(amount)
+        check_number(amount, "a bet's amount is a number")
         if not self.betting:
             refuse("a bet of {} on {} comes after betting has closed", amount, name)
         if not 0 <= amount <= self.most_units:

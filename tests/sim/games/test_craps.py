@@ -196,6 +196,7 @@ def test_the_lowest_point_may_fall_within_a_round():
         ([bet("place", 5, 7)], "no place bet with on=7: `on` is 4, 5, 6, 8, 9, 10"),
         ([bet("put", 5, 6)], "only while there is a point"),
         ([bet("hop", 5, 7)], "`on` is two dice as digits"),
+        ([bet("hop", 5, (2, 3))], "or 23 for a hop"),
         ([bet("field", 5, -13)], "`on` is left out"),
         ([bet("feild", 5)], r"did you mean field\?.*choices are: pass, "),
         ([bet("field", 0.5)], "below the min_bet of 1"),

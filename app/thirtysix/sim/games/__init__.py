@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from thirtysix.rules.tables import Table as TableSettings
-from thirtysix.rules.tables_file import BadTablesFile, read_tables
+from thirtysix.rules.tables_file import MAX_BYTES, BadTablesFile, read_tables
 from thirtysix.sim.errors import SimulationError, choose_from
 from thirtysix.sim.game import Game
 from thirtysix.sim.games.blackjack import Blackjack
@@ -33,7 +33,8 @@ def tables_in(file: str | Path | None) -> dict[str, TableSettings] | None:
     if file is None:
         return None
     try:
-        return read_tables(Path(file).read_bytes())
+        with Path(file).open("rb") as opened:
+            return read_tables(opened.read(MAX_BYTES + 1))  # enough to be refused, if it is endless
     except OSError as error:
         raise SimulationError(f"cannot read {file}: {error.strerror}") from error
     except BadTablesFile as error:

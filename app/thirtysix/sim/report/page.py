@@ -75,7 +75,10 @@ def _row(row: list[str]) -> str:
 
 
 def _sweeps(results: Sequence[Result]) -> Iterator[str]:
-    caption = "The bars on the house edge and the mean reach two standard errors each way."
+    caption = (
+        "The bars on the house edge and the mean reach two standard errors each way. Those on the "
+        "median hold nine in ten of the samples."
+    )
     if any(result.expected_edge is not None for result in results):
         caption += " A black dash marks the exact edge."
     for axis in sweep_plots.axes_of(results):

@@ -20,7 +20,7 @@ _TITLES = {
     "ruin": "Ended broke",
     "ahead": "Ended ahead",
     "avg_final": "Final bankroll, mean",
-    "median_final": "Final bankroll, median and middle 90%",
+    "median_final": "Final bankroll, median",
     "avg_minimum": "Lowest point, mean",
     "house.mean": "The house's mean win",
     "house.chance_of_loss": "The house's chance of a loss",

@@ -97,7 +97,7 @@ def _list_of(*titles: str) -> Table:
 
 def _width(result: Result) -> int:
     figures = (len(row[1]) for group in row_groups([result]) for row in group)
-    lines = printable(result.strategy).split(" (")  # a sweep's rules go on a line of their own
+    lines = printable(result.strategy).replace(" (", "\n(").split("\n")  # swept rules go below
     return max(_SKETCH_WIDTH, *(min(len(line), _WIDEST_NAME) for line in lines), *figures)
 
 

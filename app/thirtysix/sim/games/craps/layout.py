@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from thirtysix.sim.bits import bit_count
-from thirtysix.sim.events import refuse, refuse_stake, when_heard
+from thirtysix.sim.events import check_number, refuse, refuse_stake, when_heard
 from thirtysix.sim.games.craps.bets import POINTS, CrapsBet
 from thirtysix.sim.games.craps.spots import NOWHERE, PRICED_STAKE, Kind, Kinds, Spot, SpotSet
 from thirtysix.sim.seat import Seat
@@ -31,6 +31,7 @@ class Layout:
 
     def find(self, name: str, number: int) -> Spot:
         """Without a number, the line bets and their odds are those on the point."""
+        check_number(number, "`on` is a number, such as 6, or 23 for a hop")
         kind = self.kinds[name]
         if number == 0 and kind.on_the_line:
             number = self.point
