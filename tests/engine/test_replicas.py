@@ -3,7 +3,7 @@
 import copy
 import json
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 from itertools import islice
 
 import pytest
@@ -11,15 +11,17 @@ import pytest
 from tests.conftest import TABLES
 from tests.harness import rulebook
 from tests.harness.play import Punter, bets, current_round, ok, refused, rig_rounds, spin_round
-from tests.harness.relay import Relay, lock_waiters, locked
+from tests.harness.relay import Relay, frozen, lock_waiters, locked
 from tests.harness.server import Server, sql, thirtysix, wait_for
+
+WAITING_AT_THE_JOURNAL = "SELECT FROM pg_locks WHERE NOT granted AND relation = 'entries'::regclass"
 
 
 @pytest.fixture(scope="module")
 def relay(cluster):
     url = cluster.new_database()
     with Relay(url) as running:
-        running.direct = url
+        running.direct, running.cut_only = url, b'"type":"spin"'
         yield running
 
 
@@ -48,6 +50,10 @@ def at_once(count, call):
         return [*pool.map(call, range(count))]
 
 
+def commits(url):
+    return sql(url, "SELECT sum(commits) FROM writers")[0][0]
+
+
 def test_replicas_that_start_together_share_one_set_of_tables_and_keys(pair):
     for path in ("/v1/tables", "/v1/signing-keys", "/v1/tables/american/rounds"):
         assert ok(pair[0].anyone.get(path)) == ok(pair[1].anyone.get(path))
@@ -74,9 +80,12 @@ def test_twin_requests_that_meet_at_the_lock_take_effect_once(pair, route):
         "slips": lambda p: p.slip("french", {"n:1": 10}, key="twin"),
         "seeds": lambda p: p.post("/seeds", "twin", client_seed="mine"),
     }[route]
-    with ThreadPoolExecutor(2) as pool, locked(pair[0].store, punter[0].id):
+    with ThreadPoolExecutor(2) as pool, locked(pair[0].store):
         twins = pool.map(send, punter)
-        wait_for(lambda: lock_waiters(pair[0].store) == 2)
+        wait_for(lambda: lock_waiters(pair[0].store) == 1)
+        # The other finds the player held, and each of its tries is a commit.
+        tries = commits(pair[0].store) + 5
+        wait_for(lambda: commits(pair[0].store) > tries)
     first, second = twins
     assert ok(first) == ok(second)
     assert sum("Idempotent-Replayed" in twin.headers for twin in (first, second)) == 1
@@ -120,13 +129,30 @@ def test_a_round_cannot_close_or_show_its_seed_under_a_slip_that_is_being_placed
     here, there = at_both(pair)
     ok(here.slip("european", {"n:1": 10}))
     number = current_round(pair[0], "european")["number"]
-    with ThreadPoolExecutor(2) as pool, locked(pair[0].store, here.id):
+    with ThreadPoolExecutor(2) as pool, locked(pair[0].store):
         slip = pool.submit(there.slip, "european", {"n:2": 10}, number)
         wait_for(lambda: lock_waiters(pair[0].store) == 1)
         spun = pool.submit(spin_round, pair[0], "european")
         wait_for(lambda: lock_waiters(pair[0].store) == 2)
         assert current_round(pair[0], "european")["number"] == number
     assert here.get(f"/slips/{ok(slip.result())['id']}")["pocket"] == spun.result()["pocket"]
+
+
+def test_a_round_that_a_frozen_replica_was_settling_is_finished_by_the_other(pair):
+    here, _ = at_both(pair)
+    slip, url = ok(here.slip("american", {"n:1": 10})), pair[0].store
+    with ThreadPoolExecutor(1) as pool, ExitStack() as thaw:
+        # The first is frozen meanwhile, so that it is the second that takes the player.
+        with frozen(pair[0]), locked(url):
+            spun = pool.submit(pair[1].op.post, f"/v1/tables/american/rounds/{slip['round']}/spin")
+            wait_for(lambda: sql(url, WAITING_AT_THE_JOURNAL))
+            thaw.enter_context(frozen(pair[1]))
+        wait_for(lambda: here.get(f"/slips/{slip['id']}")["status"] == "settled")
+        ok(here.spin({"n:1": 10}))
+        assert "a stalled replica lost its locks" in pair[0].log()
+    assert spun.result().status_code in (200, 503)
+    assert [entry["type"] for entry in here.journal()[2:]] == ["slip", "round", "spin"]
+    wait_for(lambda: pair[1].anyone.get("/readyz").is_success)
 
 
 def test_slips_and_cancellations_racing_two_spins_are_settled_once_or_refused(pair):

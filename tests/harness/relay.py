@@ -20,14 +20,15 @@ class Relay:
 
     "before": the server never gets it. "after": the server has committed. "late": the server gets
     it half a second after the client was cut off, by when the client may be retrying.
-    New connections go to `port`, which a failover changes.
+    Only a transaction that has sent the bytes `cut_only` counts. New connections go to `port`,
+    which a failover changes.
     """
 
     def __init__(self, url):
         self.port = int(re.search(r"127\.0\.0\.1:(\d+)", url)[1])
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.url = url.replace(f":{self.port}", f":{self._listener.getsockname()[1]}")
-        self.cuts = []
+        self.cuts, self.cut_only = [], b""
         self._swallowing = False
         self._links = set()
         self._threads = []
@@ -67,7 +68,7 @@ class Relay:
             link.frozen = self._swallowing
             answers = threading.Thread(target=link.answer, daemon=True)
             answers.start()
-            link.ask(self.cuts)
+            link.ask(self)
             answers.join()
             self._links.discard(link)
 
@@ -91,13 +92,15 @@ class _Link:
         for end in (client, server):
             end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
-    def ask(self, cuts):
+    def ask(self, relay):
+        marked = False
         with suppress(OSError):
             while data := self.client.recv(1 << 16):
                 cut = None
-                if cuts and _COMMIT.search(data):
+                marked = relay.cut_only in data or (marked and b"BEGIN" not in data)
+                if marked and relay.cuts and _COMMIT.search(data):
                     with suppress(IndexError):
-                        cut = cuts.pop(0)
+                        cut = relay.cuts.pop(0)
                 if cut == "before":
                     break
                 if cut == "late":
@@ -127,13 +130,15 @@ def _hang_up(*ends):
 
 
 @contextmanager
-def locked(url, player):
-    """Hold a player's row, so that any batch with a command of theirs has to wait."""
+def locked(url, player=None):
+    """Hold a player's row. With none, hold the journal: a writer stops there, with its locks."""
     with asyncio.Runner() as runner:
         connection = runner.run(asyncpg.connect(url))
         try:
-            hold = f"BEGIN; SELECT FROM players WHERE id = '{player}' FOR UPDATE"
-            runner.run(connection.execute(hold))
+            row = f"SELECT FROM players WHERE id = '{player}' FOR UPDATE"
+            runner.run(
+                connection.execute(f"BEGIN; {row if player else 'LOCK entries IN SHARE MODE'}")
+            )
             yield
         finally:
             runner.run(connection.close())
