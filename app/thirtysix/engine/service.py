@@ -40,10 +40,6 @@ class Service:
         self._probed_at = time.monotonic()
         self._probe = asyncio.create_task(self._can_commit())
 
-    @property
-    def pit(self) -> OpenStore:
-        return self.store
-
     def drain(self) -> None:
         """A stop is coming: turn unready and end the streams, but go on answering."""
         if not self.draining:

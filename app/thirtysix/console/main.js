@@ -1,0 +1,115 @@
+// Signing in, the frame around every page, and which page the address names.
+
+import { credential } from "./api.js";
+import { h } from "./dom.js";
+import { actionsPage } from "./pages/actions.js";
+import { credentialsPage } from "./pages/credentials.js";
+import { overviewPage } from "./pages/overview.js";
+import { playerPage } from "./pages/player.js";
+import { playersPage } from "./pages/players.js";
+import { reportsPage } from "./pages/reports.js";
+import { tablesPage } from "./pages/tables.js";
+import { walletPage } from "./pages/wallet.js";
+import { may, refreshSession, session } from "./session.js";
+import { badge, button, field, titleBar } from "./widgets.js";
+
+/** @type {Record<string, {name: string, show: (query: any, id: string) => any, needs?: string}>} */
+const PAGES = {
+	"": { name: "Overview", show: overviewPage },
+	players: {
+		name: "Players",
+		show: (query, id) => (id ? playerPage(query, id) : playersPage(query)),
+	},
+	tables: { name: "Tables", show: tablesPage },
+	reports: { name: "Reports", show: reportsPage },
+	wallet: { name: "Wallet", show: walletPage },
+	credentials: { name: "Credentials", show: credentialsPage, needs: "administer" },
+	actions: { name: "Action log", show: actionsPage },
+};
+
+const toasts = h("div.toasts", { role: "status" });
+const brand = () => h("p.brand", {}, h("span", { "aria-hidden": "true" }, "36"), "thirtysix");
+const offered = () =>
+	Object.entries(PAGES).filter(([, page]) => !page.needs || may(page.needs));
+let visits = 0;
+
+function showSignIn(why = "") {
+	visits += 1;
+	credential.forget();
+	const problem = h("p.problem", { role: "alert" }, why);
+	const signIn = (event) => {
+		event.preventDefault();
+		const token = event.target.elements.token.value.trim();
+		if (!/^[ -~]+$/.test(token)) return problem.replaceChildren("That is not a credential.");
+		credential.set(token);
+		show();
+	};
+	const secret = { type: "password", required: true, autocomplete: "current-password" };
+	const form = h(
+		"form.card",
+		{ onsubmit: signIn },
+		brand(),
+		h("h1", {}, "Sign in to the console"),
+		field("Credential", "token", secret, "Your staff token, or the operator key."),
+		problem,
+		h("button.primary", {}, "Sign in"),
+	);
+	document.title = "Sign in · thirtysix console";
+	document.body.replaceChildren(h("main.sign-in", {}, form));
+	form.elements.token.focus();
+}
+
+function sidebar(current) {
+	const links = offered().map(([key, { name }]) =>
+		h("a", { href: `#/${key}`, "aria-current": key === current && "page" }, name),
+	);
+	const who = h("p", {}, h("strong", {}, session.me.name), h("span", {}, session.me.role));
+	return h(
+		"header.sidebar",
+		{},
+		h("div", {}, brand(), session.store.demo && badge("Play money", "warn")),
+		h("nav", { "aria-label": "Pages" }, links),
+		h(
+			"div.who",
+			{},
+			session.me.name && who,
+			button("Sign out", () => showSignIn()),
+		),
+	);
+}
+
+async function show(inPlace = false) {
+	if (!credential.get()) return showSignIn();
+	const visit = ++visits;
+	const [route, search] = location.hash.replace(/^#\/?/, "").split("?");
+	const [key, id = ""] = route.split("/");
+	let [name, content] = ["Not found", /** @type {any} */ (titleBar("There is no such page"))];
+	document.querySelector("main")?.setAttribute("aria-busy", "true");
+	try {
+		await refreshSession();
+		const page = offered().find(([each]) => each === key)?.[1];
+		const query = Object.fromEntries(new URLSearchParams(search));
+		if (page) [name, content] = [page.name, await page.show(query, decodeURIComponent(id))];
+	} catch (error) {
+		const { code, message } = /** @type {any} */ (error);
+		if (code === "forbidden" && visit === visits)
+			return showSignIn("That is not a staff credential.");
+		const again = button("Try again", () => show(), "primary");
+		[name, content] = ["Problem", titleBar("This page could not be loaded", message, again)];
+	}
+	if (visit !== visits) return;
+	const stopped = session.store.paused && h("p.banner", {}, "New bets are stopped at every table.");
+	const open = document.querySelectorAll("dialog");
+	for (const dialog of open) dialog.remove();
+	document.title = `${name} · thirtysix console`;
+	document.body.replaceChildren(sidebar(key), h("main", {}, stopped, content), toasts);
+	if (!inPlace) scrollTo(0, 0);
+	document.querySelector("h1")?.focus({ preventScroll: true });
+}
+
+addEventListener("hashchange", () => show());
+addEventListener("reload", () => show(true));
+addEventListener("signed-out", () => {
+	if (credential.get()) showSignIn("That credential is wrong, expired or revoked.");
+});
+show();
