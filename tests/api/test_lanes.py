@@ -3,14 +3,17 @@
 import asyncio
 import json
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
+from uvicorn.protocols.http.flow_control import FlowControl
 
 from tests.harness import wire
 from tests.harness.play import Punter, bets, ok, refused
 from tests.harness.server import OPERATOR_KEY, wait_for
 from thirtysix.api.http import lanes as module
 from thirtysix.api.http.lanes import Lanes
+from thirtysix.api.http.paced import Paced
 from thirtysix.rules.refusals import Refusal
 
 # Each bet lacks its two fields, and has 15 others.
@@ -63,6 +66,22 @@ def test_plain_requests_and_other_callers_overtake_a_callers_costly_ones(demo):
     assert wait_for(answered)[-10:] == ["costly"] * 10
     assert wire.metric(demo, "waiting_requests") == 0
     ok(other.spin({"n:1": 10}))
+
+
+def test_a_request_that_finds_its_lane_full_gets_429_and_the_connection_ends(monkeypatch):
+    monkeypatch.setattr(module, "MAX_LANE_BYTES", 0)
+    connection = SimpleNamespace(
+        received=10_000, parsing_seconds=0, is_gone=lambda: False, flow=FlowControl(None)
+    )
+    scope = {"type": "http", "method": "GET", "path": "/docs", "root_path": ""}
+    sent = []
+
+    async def send(message):
+        sent.append(message)
+
+    asyncio.run(Paced(None, Lanes())(scope | {"state": {"connection": connection}}, None, send))
+    assert sent[0]["status"] == 429
+    assert {(b"connection", b"close"), (b"retry-after", b"1")} <= {*sent[0]["headers"]}
 
 
 @pytest.fixture

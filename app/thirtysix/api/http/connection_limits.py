@@ -22,6 +22,8 @@ MAX_UNANSWERED = 48 * 1024 * 1024
 STALL_SECONDS = 30
 STOPPING_STALL_SECONDS = 4
 _WATCH_SECONDS = 2.0
+# A connection counts as behind once it has more than this unsent.
+_UNCOUNTED = 8 * 1024
 # The parser gets this much at a time, so that it can be stopped at a limit or between requests.
 _PIECE = 1024
 # What a pipelined request takes in memory once it is parsed.
@@ -54,6 +56,7 @@ class _Held:
 class Protocol(HttpToolsProtocol):
     """A request finds its connection in `scope["state"]`."""
 
+    accepted: ClassVar[int] = 0
     # Since the last reply: the bytes that came, and the time that parsing them took if many.
     received = 0
     parsing_seconds = 0.0
@@ -75,6 +78,8 @@ class Protocol(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        Protocol.accepted += 1
+        transport.set_write_buffer_limits(_UNCOUNTED)
         self.app_state = {**self.app_state, "connection": self}
         if self.client and "." in self.client[0]:
             # A socket on :: shows an IPv4 peer as ::ffff:10.0.0.1, which no IPv4 network holds.

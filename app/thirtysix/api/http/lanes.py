@@ -13,6 +13,7 @@ from time import monotonic
 
 from prometheus_client import Gauge
 
+from thirtysix.api.http.connection_limits import Protocol
 from thirtysix.rules.refusals import Code, Refusal, Unavailable
 
 MAX_IN_FLIGHT = 1024
@@ -37,6 +38,7 @@ _PRESSED_SECONDS = 0.1
 _SHORTEST_REST = 0.002
 # A turn that lasts longer is waiting, on a wallet or a lock, and must not hold up the next.
 _LEASE_SECONDS = 0.25
+_MAX_ACCEPTS_FIRST = 100
 
 WAITING = Gauge(
     "thirtysix_waiting_requests", "Requests waiting for a turn.", multiprocess_mode="livesum"
@@ -68,6 +70,7 @@ class Lanes:
         self._waiting_bytes = 0
         self._pressed_until = 0.0
         self._rest_until = 0.0
+        self._accepted_by_last_turn = self._accepted_by_last_look = Protocol.accepted
         self._next_look: asyncio.Handle | None = None
 
     def begin_plain(self) -> None:
@@ -148,17 +151,25 @@ class Lanes:
             self._next_look.cancel()
         self._next_look = asyncio.get_running_loop().call_later(seconds, self._grant)
 
+    def _is_accepting(self) -> bool:
+        """The loop accepts one connection a pass: with a turn in each, newcomers would queue."""
+        before, self._accepted_by_last_look = self._accepted_by_last_look, Protocol.accepted
+        return before < Protocol.accepted < self._accepted_by_last_turn + _MAX_ACCEPTS_FIRST
+
     def _grant(self) -> None:
         """One turn to a pass of the event loop, so that each is charged before the next begins."""
         self._next_look, now = None, monotonic()
         if (rest := self._rest_until - now) > _SHORTEST_REST:
             return self._look_in(rest)
+        if self._is_accepting():
+            return self._look_soon()
         for turn in [turn for turn, until in self._leases.items() if until <= now]:
             del self._leases[turn]
             turn.lane.turns -= 1
         ready = [lane for lane in self._queued if lane.turns < MAX_LANE_TURNS]
         if not ready or len(self._leases) >= MAX_TURNS:
             return self._look_in(_LEASE_SECONDS / 4) if self._queued else None
+        self._accepted_by_last_turn = Protocol.accepted
         lane = min(ready, key=lambda lane: lane.paid_at)
         turn = self._queued[lane].popleft()
         if not self._queued[lane]:

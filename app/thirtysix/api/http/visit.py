@@ -19,7 +19,7 @@ from thirtysix.rules.refusals import Refusal
 MAX_SMALL = 8 * 1024
 # A spin or a probe of more bytes than this is not a plain one.
 MAX_PLAIN = 4 * 1024
-_SLICE = 64 * 1024
+_SLICE = 32 * 1024
 
 
 class _Unwanted(BaseException):
@@ -42,6 +42,7 @@ class Visit:
         self._turn: Turn | None = None
         self._plain = False
         self._left = False
+        self._no_room = False
         self._uncharged = 0.0
         self._step_began: float | None = None
 
@@ -62,7 +63,9 @@ class Visit:
         if not costly and size <= MAX_SMALL:
             self._turn = self._lanes.light_turn(lane)
         if self._turn is None:
+            self._no_room = True
             self._lanes.check_room(lane, size + holding)
+            self._no_room = False
             await self._wait(lane, size + holding)
 
     def go_straight_in(self) -> None:
@@ -123,6 +126,8 @@ class Visit:
             except Refusal:
                 self.leave()
         self._check_wanted()
+        if self._no_room:  # this reply took no turn, so the requests sent after it must get none
+            message["headers"] = [*message["headers"], (b"connection", b"close")]
         if self._head:  # routes took it for a GET, but uvicorn must know that no body follows
             self._scope["method"] = "HEAD"
         await self._send(message)
