@@ -25,8 +25,11 @@ def apply(
     from thirtysix.ops.settings import store_settings
     from thirtysix.ops.table_changes import run_apply
 
-    for effect in run_apply(store_settings(data, database), file.expanduser(), dry_run):
+    effects, warnings = run_apply(store_settings(data, database), file.expanduser(), dry_run)
+    for effect in effects:
         typer.echo("\n  ".join(_lines(effect)))
+    for warning in warnings:
+        typer.echo(f"Warning: {warning}", err=True)
     typer.echo("This was a dry run: nothing has changed." if dry_run else "These are now in play.")
 
 

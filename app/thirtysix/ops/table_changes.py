@@ -15,7 +15,7 @@ from thirtysix.house.table_set import TableSet
 from thirtysix.ops import data_folder
 from thirtysix.ops.failure import Failure
 from thirtysix.ops.settings import Settings
-from thirtysix.ops.tables import load_tables
+from thirtysix.ops.tables import cramped_currencies, load_tables
 from thirtysix.rules.refusals import Refusal
 from thirtysix.store import tables
 from thirtysix.store.connect import open_database
@@ -24,7 +24,8 @@ from thirtysix.store.database import StoreError
 _T = TypeVar("_T")
 
 
-def run_apply(settings: Settings, file: Path, dry_run: bool) -> list[Effect]:
+def run_apply(settings: Settings, file: Path, dry_run: bool) -> tuple[list[Effect], list[str]]:
+    """The effect on each table, and warnings about the set."""
     wanted = load_tables(file)
     if isinstance(settings.location, Path) and not settings.location.exists():
         raise Failure(f"there is no store at {settings.location}: `thirtysix serve` makes one")
@@ -34,7 +35,7 @@ def run_apply(settings: Settings, file: Path, dry_run: bool) -> list[Effect]:
         async with open_store(settings.location, secret, options=settings.options) as store:
             return await set_all(store, COMMAND, wanted, dry_run)
 
-    return _run(apply(), "cannot apply the tables")
+    return _run(apply(), "cannot apply the tables"), cramped_currencies(wanted)
 
 
 def run_export(settings: Settings) -> str:

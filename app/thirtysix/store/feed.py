@@ -85,7 +85,7 @@ async def enqueue(session: Session, new: Sequence[NewEntry]) -> None:
     """Called with each group of entries that is appended, in their commit."""
     queued = []
     for entry, _, _, currency in new:
-        player, seq, type, created_at, table, (_, house, cashier, held), payload, _, _ = entry
+        player, seq, type, created_at, table, (_, house, cashier, held), payload = entry[:7]
         stake, payout, adjustment = 0, None, False
         if type in ("spin", "round"):
             body = orjson.loads(payload)
