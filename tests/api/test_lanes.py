@@ -118,17 +118,18 @@ def test_a_lane_has_two_turns_at_once_and_all_have_four_with_the_lightest_first(
     asyncio.run(scene())
 
 
-def test_turns_keep_to_a_quarter_of_the_worker_only_while_plain_requests_want_it(clock):
+def test_turns_keep_to_15_percent_of_the_worker_only_while_plain_requests_want_it(clock):
     async def scene():
         lanes = Lanes()
         lanes.rest_after(0.01)
         assert await granted(await ask(lanes, "idle")) == [True]
         lanes.begin_plain()
+        # 10 ms is 15% of 67 ms, which leaves 57 ms to rest.
         lanes.rest_after(0.01)
-        clock[0] += 0.025
+        clock[0] += 0.05
         tasks = await ask(lanes, "pressed")
         assert await granted(tasks) == [False]
-        clock[0] += 0.005
+        clock[0] += 0.007
         await tasks[0]
 
     asyncio.run(scene())

@@ -17,7 +17,7 @@ from thirtysix.api.http.connection_limits import Protocol
 from thirtysix.rules.refusals import Code, Refusal, Unavailable
 
 MAX_IN_FLIGHT = 1024
-SHARE = 0.25
+SHARE = 0.15
 # Turns in progress. Each may be building a page, so this bounds memory too.
 MAX_TURNS = 4
 MAX_LANE_TURNS = 2
