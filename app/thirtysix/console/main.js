@@ -29,8 +29,7 @@ const PAGES = {
 
 const toasts = h("div.toasts", { role: "status" });
 const brand = () => h("p.brand", {}, h("span", { "aria-hidden": "true" }, "36"), "thirtysix");
-const offered = () =>
-	Object.entries(PAGES).filter(([, page]) => !page.needs || may(page.needs));
+const offered = () => Object.entries(PAGES).filter(([, page]) => !page.needs || may(page.needs));
 let visits = 0;
 
 function showSignIn(why = "") {

@@ -44,6 +44,8 @@ class Entry(NamedTuple):
     payload: bytes
     signature: bytes
     receipt: bytes
+    stake: int = 0
+    payout: int | None = None  # only a spin or a round has one
 
 
 NO_MONEY = Postings()
@@ -89,8 +91,10 @@ class EntrySigner:
         signature, receipt = self.secrets.signing_key.sign(payload)
         player.balance, player.seq, player.prev = balance, seq, receipt_hash(receipt)
         player.in_play += postings.held
-        table = content.get("table")
-        entry = Entry(player.id, seq, type, self.now, table, postings, payload, signature, receipt)
+        table, played = content.get("table"), (content.get("stake", 0), content.get("payout"))
+        entry = Entry(
+            player.id, seq, type, self.now, table, postings, payload, signature, receipt, *played
+        )
         self.signed.append(entry)
         return entry
 

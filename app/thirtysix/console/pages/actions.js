@@ -1,5 +1,6 @@
 // The log of what staff and commands changed.
 
+import { get, path } from "../api.js";
 import { h } from "../dom.js";
 import { money } from "../money.js";
 import { period, when } from "../time.js";
@@ -7,11 +8,44 @@ import { card, field, filters, pagedGrid, playerLink, titleBar } from "../widget
 
 const AMOUNTS = /^(amount|balance|daily_loss|daily_stake|min_stake|max_total|max_payout)$/;
 
-function changes({ before, after }, playersCurrency) {
+const LEFT_OUT = /^(id|seq|created_at)$/;
+const currencies = new Map();
+
+/** Of the player or table that an action is on. Null if it is gone or damaged. */
+function currencyOf({ player, table }) {
+	const route = player ? path`players/${player}` : path`tables/${table}`;
+	const ask = () =>
+		player
+			? get("players", { search: player, limit: 1 }).then((page) => page.items[0])
+			: get(route);
+	if (!currencies.has(route))
+		currencies.set(
+			route,
+			ask().then(
+				(found) => found?.currency,
+				() => null,
+			),
+		);
+	return currencies.get(route);
+}
+
+function changes(action, currency) {
+	const { before, after } = action;
+	const names = Object.keys({ ...before, ...after }).filter((name) => !LEFT_OUT.test(name));
+	const unit = currency ?? after?.currency ?? before?.currency;
+	const view = h("div", {}, lines(action, names, unit));
+	if (!unit && names.some((name) => AMOUNTS.test(name))) {
+		currencyOf(action).then((found) => view.replaceChildren(...lines(action, names, found)));
+	}
+	return view;
+}
+
+function lines({ before, after }, names, unit) {
 	const shown = (side, name) => {
-		const [value, currency] = [side[name], side.currency ?? playersCurrency];
+		const [value, currency] = [side[name], side.currency ?? unit];
 		if (value == null) return "none";
 		if (AMOUNTS.test(name)) return currency ? money(value, currency) : `${value} minor units`;
+		if (/(_at|_until)$/.test(name) && typeof value === "string") return when(value);
 		return typeof value === "object" ? JSON.stringify(value) : String(value);
 	};
 	const line = (name) => {
@@ -20,7 +54,7 @@ function changes({ before, after }, playersCurrency) {
 		if (values[0] === values[1] || ["none", "{}"].includes(values.join())) return null;
 		return h("small", {}, `${name.replaceAll("_", " ")}: ${values.join(" → ")}`);
 	};
-	return Object.keys({ ...before, ...after }).map(line);
+	return names.map(line).filter(Boolean);
 }
 
 /** With `currency`, they are for one player's page. */

@@ -50,11 +50,12 @@ async function proofStep(entry) {
 					: ["Client seed", hash(claim.client_seed)],
 				["Nonce", `${claim.nonce}`],
 			),
-			h(
-				"p.note",
-				{},
-				"The service checked this. The player can check it alone, from their proof file.",
-			),
+			verdict &&
+				h(
+					"p.note",
+					{},
+					"The service checked this. The player can check it alone, from their proof file.",
+				),
 		],
 	};
 	if (verdict || !may("reveal")) return step;
