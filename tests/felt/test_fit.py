@@ -8,6 +8,7 @@ from tests.harness.play import Punter, ok
 SCREENS = {
     (320, 568): "tall",
     (390, 844): "tall",
+    (667, 375): "low",
     (844, 390): "low",
     (820, 1180): "stacked",
     (1024, 768): "wide",

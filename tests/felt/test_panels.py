@@ -168,3 +168,12 @@ def test_a_favourite_outlasts_a_reload_and_lays_its_chips_without_staking(sit, p
     seat.button("Favourites").click()
     seat.button("Remove <b>mine</b>").click()
     expect(seat.panel.locator(".saved li")).to_have_count(0)
+
+
+def test_history_that_a_lost_connection_cut_short_can_be_read_on(sit, page):
+    seat = sit()
+    seat.spin("n:17")
+    page.route(re.compile(r"/journal\??$"), lambda route: route.abort(), times=1)
+    expect(seat.open("history")).to_contain_text("No connection. Try again in a moment.")
+    seat.button("Show more").click()
+    expect(seat.panel.locator(".entry")).to_have_count(2)

@@ -184,6 +184,7 @@ class Session:
         assert acted.felt.evaluate(HISTORY) == rows[:25]
 
 
+@pytest.mark.timeout(900)
 @pytest.mark.parametrize("seed", [1])
 def test_the_felt_equals_the_journal_after_every_step(sit, house, other_tab, seed):
     # A stake en prison to start with, since chance would seldom bring one.

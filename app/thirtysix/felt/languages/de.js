@@ -133,6 +133,7 @@ export default {
 	unreachable: "{address} ist nicht erreichbar oder erlaubt diese Seite nicht. Neuer Versuch…",
 	reconnecting: "Verbindung verloren. Neuer Versuch: Keine Wette zählt doppelt.",
 	no_connection: "Keine Verbindung. Neuer Versuch…",
+	try_later: "Keine Verbindung. Versuchen Sie es gleich noch einmal.",
 	nothing_staked: "Es wurde nichts gesetzt.",
 	never_arrived: "Ihre letzte Wette kam nicht an. Es wurde nichts gesetzt.",
 	round_void: "Die Runde wurde abgesagt, die Einsätze gingen zurück.",

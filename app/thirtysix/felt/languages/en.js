@@ -135,6 +135,7 @@ export default {
 	unreachable: "Cannot reach {address}. It may be down, or may not allow this site. Trying again…",
 	reconnecting: "Connection lost. Trying again: no bet will be placed twice.",
 	no_connection: "No connection. Trying again…",
+	try_later: "No connection. Try again in a moment.",
 	nothing_staked: "Nothing was staked.",
 	never_arrived: "Your last bet never reached the table. Nothing was staked.",
 	round_void: "The round was called off, and its stakes were returned.",

@@ -132,6 +132,7 @@ export default {
 	unreachable: "{address} no responde, o no admite este sitio. Reintentando…",
 	reconnecting: "Conexión perdida. Reintentando: ninguna apuesta se duplicará.",
 	no_connection: "Sin conexión. Reintentando…",
+	try_later: "Sin conexión. Inténtelo de nuevo en un momento.",
 	nothing_staked: "No se apostó nada.",
 	never_arrived: "Su última apuesta no llegó a la mesa. No se apostó nada.",
 	round_void: "La ronda se anuló y sus apuestas se devolvieron.",

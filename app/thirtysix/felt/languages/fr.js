@@ -132,6 +132,7 @@ export default {
 	unreachable: "{address} est injoignable, ou n’autorise pas ce site. Nouvel essai…",
 	reconnecting: "Connexion perdue. Nouvel essai : aucune mise ne sera doublée.",
 	no_connection: "Pas de connexion. Nouvel essai…",
+	try_later: "Pas de connexion. Réessayez dans un instant.",
 	nothing_staked: "Rien n’a été misé.",
 	never_arrived: "Votre dernière mise n’est pas arrivée. Rien n’a été misé.",
 	round_void: "Le tour est annulé et ses mises sont rendues.",

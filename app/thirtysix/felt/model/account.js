@@ -75,7 +75,12 @@ export class Account {
 	}
 
 	/** Read the journal to its end. @param {(entries: number) => void} [onProgress] */
-	async pull(onProgress) {
+	pull(onProgress) {
+		return this.#pull(onProgress).finally(() => this.#keepReceipts());
+	}
+
+	/** @param {(entries: number) => void} [onProgress] */
+	async #pull(onProgress) {
 		for (let more = true; more; ) {
 			const { seq, receipt } = this.standing;
 			// One entry early, to see that the house still has the last one that it signed.
@@ -94,8 +99,8 @@ export class Account {
 			if (!intact || (!more && this.#owed.size)) {
 				this.#startOver();
 				more = true;
-			} else if (more && this.#firstReading) {
-				this.#save();
+			} else if (more) {
+				if (this.#firstReading) this.#save();
 				onProgress?.(this.standing.seq);
 			}
 		}
@@ -106,7 +111,9 @@ export class Account {
 	/** The entry that the reply to a change stands for. @param {Entry} reply @returns {Promise<Entry>} */
 	take(reply) {
 		return concerning(reply, async () => {
-			if (reply.seq === this.standing.seq + 1 && !this.#owed.size) return this.#admit(reply);
+			if (reply.seq === this.standing.seq + 1 && !this.#owed.size) {
+				return this.#admit(reply).finally(() => this.#keepReceipts());
+			}
 			if (this.checks) {
 				const keyring = await this.keyringFor(reply.receipt);
 				checkUnaltered(reply, await openReceipt(reply.receipt, keyring));
@@ -155,12 +162,24 @@ export class Account {
 			const entry = this.checks ? await this.#verify(item) : item;
 			this.standing = after(this.standing, entry);
 			this.#owed.delete(entry.seq);
-			if (this.#firstReading) return entry;
-			this.news.push(entry);
-			const kept = [...new Set([...this.kept, entry.receipt])];
-			this.memory.keep("receipts", kept.sort((a, b) => seqOf(a) - seqOf(b)).slice(-KEPT_RECEIPTS));
+			if (!this.#firstReading) this.news.push(entry);
 			return entry;
 		});
+	}
+
+	/** Before their results are shown, since the page may not last that long. */
+	#keepReceipts() {
+		if (!this.news.length) return;
+		const fresh = this.news.slice(-KEPT_RECEIPTS).map(({ receipt }) => receipt);
+		const kept = [...new Set([...this.kept, ...fresh])].map((receipt) => ({
+			receipt,
+			seq: seqOf(receipt),
+		}));
+		const latest = kept.sort((a, b) => a.seq - b.seq).slice(-KEPT_RECEIPTS);
+		this.memory.keep(
+			"receipts",
+			latest.map(({ receipt }) => receipt),
+		);
 	}
 
 	/** @param {Entry} item */

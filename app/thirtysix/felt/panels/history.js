@@ -21,8 +21,8 @@ export default function history(game) {
 	const more = button({ hidden: true, onclick: () => showMore() }, say("more"));
 	/** Server seeds by their commitments. A seed is revealed after its spins, so it is met first. */
 	const revealed = new Map();
-	const past = account.past(state.standing);
-	let newest = state.standing.seq;
+	const opened = state.standing;
+	let [past, newest, oldest] = [account.past(opened), opened.seq, Infinity];
 	/** @type {Promise<unknown>} */
 	let prepending = Promise.resolve();
 
@@ -33,20 +33,25 @@ export default function history(game) {
 		const shown = row(entry, game, revealed);
 		return shown ? [html("li", { class: "entry", "data-seq": entry.seq }, shown)] : [];
 	};
-	const showMore = () =>
-		attempt(game, status, async () => {
-			enable(more, false);
-			let done = false;
-			for (const wanted = rows.children.length + ROWS_AT_A_TIME; rows.children.length < wanted; ) {
-				const next = await past.next();
-				done = Boolean(next.done);
-				if (done) break;
-				rows.append(...rowsOf(next.value));
-			}
+	/** True once there is no more. */
+	const readOn = async () => {
+		for (const wanted = rows.children.length + ROWS_AT_A_TIME; rows.children.length < wanted; ) {
+			const { done, value: entry } = await past.next();
+			if (done) return true;
+			if (entry.seq < oldest) rows.append(...rowsOf(entry));
+			oldest = Math.min(oldest, entry.seq);
+		}
+		return false;
+	};
+	const showMore = async () => {
+		enable(more, false);
+		const read = await attempt(game, status, async () => {
+			more.hidden = await readOn();
 			status.replaceChildren(rows.children.length ? "" : say("no_history"));
-			more.hidden = done;
-			enable(more, true);
 		});
+		if (!read) [past, more.hidden] = [account.past(opened), false];
+		enable(more, true);
+	};
 	const render = () => {
 		const [standing, known] = [state.standing, newest];
 		if (!standing || standing.seq <= known) return;

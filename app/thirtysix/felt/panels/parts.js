@@ -33,11 +33,13 @@ export function grid(headings, rows) {
 	return html("table", {}, html("thead", {}, row("th", headings)), body);
 }
 
-/** Run a task for a panel, and say in `place` what went wrong. @param {import("../play/game.js").Game} game @param {Element} place @param {() => Promise<unknown>} task */
+/** Run a task for a panel, and say in `place` what went wrong. True if nothing did. @param {import("../play/game.js").Game} game @param {Element} place @param {() => Promise<unknown>} task */
 export async function attempt(game, place, task) {
 	try {
 		await task();
+		return true;
 	} catch (error) {
 		place.replaceChildren(verdict(false, game.voice.tell(game.report(error))));
+		return false;
 	}
 }

@@ -31,19 +31,19 @@ export function spinCheck(entry, game, revealed) {
 		}
 		await show();
 	};
-	const revealer = button(
-		{ class: "primary reveal", onclick: () => attempt(game, place, reveal) },
-		say("reveal"),
-	);
+	const revealer = button({ class: "primary reveal", onclick: () => run(reveal) }, say("reveal"));
 	const show = async () => {
 		const seed = serverSeed();
 		const secret = [codes(promised(entry, game)), html("p", {}, say("still_secret")), revealer];
 		place.replaceChildren(...(seed ? await steps(entry, seed, game) : secret));
 		place.focus();
 	};
-	place.append(
-		button({ class: "check", onclick: () => attempt(game, place, show) }, say("check_spin")),
-	);
+	const start = button({ class: "check", onclick: () => run(show) }, say("check_spin"));
+	const run = async (/** @type {() => Promise<void>} */ task) => {
+		if (!(await attempt(game, place, task))) place.append(start);
+		enable(revealer, true);
+	};
+	place.append(start);
 	return place;
 }
 

@@ -89,7 +89,6 @@ export class Game {
 	/** @param {string} token */
 	renewToken(token) {
 		this.api.token = token;
-		if (this.state.barred === "page_outdated") return;
 		this.state.update({ barred: null });
 		this.#press(() => this.#catchUp());
 	}
@@ -184,7 +183,7 @@ export class Game {
 			clearTimeout(this.#retry);
 			this.#retry = setTimeout(() => this.refresh(), backoffMs(++this.#failures, error));
 			state.update({ connected: false });
-			return [["no_connection"]];
+			return [["try_later"]];
 		}
 		if (!state.rolling && !state.outcome) this.wheel.stop();
 		if (error instanceof Refused) return this.#refuse(error);
@@ -204,6 +203,7 @@ export class Game {
 	#refuse({ problem, barsTheToken }) {
 		const { state } = this;
 		const { code, retry_after = 0 } = problem;
+		if ("status" in problem) state.connected = true;
 		if (barsTheToken) state.barred = /** @type {Phrase} */ (code);
 		if (code === "too_soon") state.pacedUntil = Date.now() + 1000 * retry_after;
 		// The obstacle says it better, and goes when its cause does.
@@ -254,6 +254,7 @@ export class Game {
 			this.playerId ? api.get(api.playerPath) : {},
 			shared ? rounds.look() : null,
 		]);
+		state.barred = null;
 		// After the round, so that a round seen to be settled has its entry here.
 		if (this.playerId) await this.#pull();
 		if (table?.beacon) state.mode = "shared";

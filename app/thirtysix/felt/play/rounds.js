@@ -42,18 +42,29 @@ export class Rounds {
 		return { round: Date.now() - this.#rollingSince < PATIENCE_MS ? ended : round };
 	}
 
-	/** A round reveals its seed, so its pocket is checked at once. @param {Round} round @param {Round} promised */
-	check(round, promised = round, withSignature = true) {
+	/**
+	 * A round reveals its seed, so its pocket is checked at once. Its other terms may change until it
+	 * has a bet, and the ledger holds them to the player's own slips.
+	 * @param {Round} round @param {Round} seen as it was while it took bets
+	 */
+	check(round, seen = round, withSignature = true) {
 		return concerning(round, async () => {
 			if (this.game.cannotCheck) return;
-			const { server_seed = "" } = round.fairness;
-			const [{ fairness, rules }, name] = [promised, `round ${round.number}`];
-			const kept = (await sha256(server_seed)) === fairness.commitment;
+			const [{ fairness, rules }, name] = [round, `round ${round.number}`];
+			const { server_seed = "", beacon } = fairness;
+			// After a restore, a round's number comes again on a new chain.
+			const promised = same(seen.chain, round.chain) ? seen.fairness : fairness;
+			const kept = (await sha256(server_seed)) === promised.commitment;
 			insist(kept, "commitment", `the seed of ${name} is not the one committed`);
-			const { beacon } = round.fairness;
-			insist(beacon || !fairness.beacon, "beacon", `${name} has dropped its beacon`);
-			if (beacon && withSignature) await this.game.beacons.check(beacon, fairness.beacon);
-			const { pocket } = await draw(server_seed, beacon ? round.fairness : fairness, rules.wheel);
+			insist(beacon || !promised.beacon, "beacon", `${name} has dropped its beacon`);
+			const salted = beacon || fairness.client_seed === round.chain.salt;
+			insist(
+				salted && fairness.nonce === round.number,
+				"nonce",
+				`${name} has another salt or nonce`,
+			);
+			if (beacon && withSignature) await this.game.beacons.check(beacon, promised.beacon);
+			const { pocket } = await draw(server_seed, fairness, rules.wheel);
 			insist(pocket === round.pocket, "pocket", `the seed of ${name} gives ${pocket}`);
 		});
 	}

@@ -14,6 +14,8 @@ import { chip } from "./pieces.js";
 /** @type {Record<string, string>} */
 const HALVES = { "ev:low": "1–18", "ev:high": "19–36" };
 
+const SHAPES = ["box", "edge", "point"];
+
 export class Board {
 	/** @type {Map<string, {node: HTMLElement, pile: HTMLElement, drawn: string}>} */
 	#spots = new Map();
@@ -23,7 +25,11 @@ export class Board {
 		this.game = game;
 		this.rules = game.state.terms.rules;
 		const { say } = game.voice;
-		const buttons = SPOTS[this.rules.wheel].map((key) => this.#button(key, pointing(key)));
+		const spots = SPOTS[this.rules.wheel].map((key) => this.#button(key, pointing(key)));
+		// Later ones lie on top. A z-index would do that too, but bury amounts under nearby chips.
+		const buttons = SHAPES.flatMap((shape) =>
+			spots.filter((spot) => spot.classList.contains(shape)),
+		);
 		this.board = html(
 			"div",
 			{

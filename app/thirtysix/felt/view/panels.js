@@ -32,7 +32,7 @@ export class Panels {
 		const { dialog, game } = this;
 		const loading = Promise.all([importAnew(`./panels/${name}.js`), this.#style()]);
 		const [module] = await loading.catch(() => [null]);
-		if (!module) return game.state.tell([["no_connection"]], "warning");
+		if (!module) return game.state.tell([["try_later"]], "warning");
 		if (game.api.signal.aborted) return;
 		const { say } = game.voice;
 		/** @type {Panel} */

@@ -2,7 +2,7 @@
 
 import { kindOf, pays } from "../check/settle.js";
 import { button, html, whenChanged } from "../dom.js";
-import { mostOn, oneOfEachKind } from "../model/terms.js";
+import { oneOfEachKind } from "../model/terms.js";
 
 /** @typedef {import("../play/game.js").Game} Game */
 /** @typedef {{title: Phrase, lines: string[], answers: [Phrase, () => void][]}} Asked */
@@ -41,7 +41,7 @@ export class Question {
 		const lines = [...now]
 			.filter(([name, is]) => was.has(name) && was.get(name) !== is)
 			.map(([name, is]) => voice.say("changed", { name, now: is, was: was.get(name) }));
-		const seen = () => state.update({ seenTerms: state.terms, notice: null });
+		const seen = () => state.update({ seenTerms: state.terms });
 		return { title: "terms_changed", lines, answers: [["understood", seen]] };
 	}
 
@@ -92,9 +92,8 @@ export class Question {
 }
 
 /** Each term that a player could notice, by its name. @param {Terms} terms @param {import("../voice.js").Voice} voice */
-function inWords(terms, voice) {
+function inWords({ rules, limits }, voice) {
 	const { say, money } = voice;
-	const { rules, limits } = terms;
 	const named = new Map([
 		[say("wheel"), say(rules.wheel)],
 		[say("zero_rule"), say(`zero.${rules.zero_rule}`)],
@@ -105,8 +104,8 @@ function inWords(terms, voice) {
 	for (const kind of oneOfEachKind(rules).map(kindOf)) {
 		const name = voice.kind(kind);
 		named.set(name, say("pays", { odds: pays(kind, rules) - 1 }));
-		const own = limits.max_stake[kind] ? money.format(mostOn(kind, terms)) : say("no_limit");
-		named.set(`${name}, ${say("max_stake")}`, own);
+		const most = limits.max_stake[kind];
+		named.set(`${name}, ${say("max_stake")}`, most ? money.format(most) : say("no_limit"));
 	}
 	return named;
 }
