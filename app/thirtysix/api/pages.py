@@ -1,4 +1,4 @@
-"""The pages for people: the felt at `/`, its files under `/felt/`, and `/verifier.html`."""
+"""The pages for people: the felt at `/`, its files under `/felt/`, the verifier and the console."""
 
 import gzip
 import re
@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
 
 from thirtysix.api.context import Ctx
 from thirtysix.api.joined_modules import join_modules
@@ -19,6 +20,7 @@ from thirtysix.rules.refusals import Code, Refusal
 routes = APIRouter(include_in_schema=False)
 
 _FELT = files("thirtysix") / "felt"
+_CONSOLE = files("thirtysix") / "console"
 # Not from `mimetypes`: Windows may call .js plain text, and the page would stay blank.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _POLICY = (
@@ -98,6 +100,25 @@ def _verifier() -> _File:
         page = page.replace(b'id="bls">', b'id="bls">' + bundle.content)
     [policy] = re.findall(rb'http-equiv="Content-Security-Policy" content="([^"]+)"', page)
     return _File.of(page, "text/html", f"{policy.decode()}; frame-ancestors 'none'")
+
+
+@cache
+def _console() -> dict[str, _File]:
+    policy = f"{_POLICY.replace('worker-src blob:; ', '')}; frame-ancestors 'none'"
+    page = _File.of((_CONSOLE / "index.html").read_bytes(), "text/html", policy)
+    return {"/console": page} | {
+        path: _File.of(text.encode(), _MEDIA_TYPES[PurePosixPath(path).suffix])
+        for path, text in _walk(_CONSOLE, "/console/")
+    }
+
+
+@routes.api_route("/console{path:path}", methods=["GET", "HEAD"])
+async def show_console(request: Request, path: str) -> Response:
+    if path == "/":
+        return RedirectResponse("../console")  # relative, as a proxy may add a prefix
+    if (file := _console().get(f"/console{path}")) is None:
+        raise Refusal(Code.NOT_FOUND, "there is no such page: the console is at /console")
+    return file.response(request)
 
 
 @routes.api_route("/", methods=["GET", "HEAD"])
