@@ -1,11 +1,15 @@
 """Playing, revealing and the verifier, in Firefox and WebKit."""
 
+from urllib.parse import urlencode
+
 import pytest
 
 from tests.harness import beacon_lies, seamless_lies
 from tests.harness.lies import forged_proofs, honest_proofs
 from tests.harness.needs import outside_cases
+from tests.harness.play import Punter
 from tests.harness.rulebook import pocket_of
+from tests.harness.server import wait_for
 from tests.harness.story import key_set
 from tests.verifier import other_browsers
 from tests.verifier.driving import CHECK_SPINS, beacon_fields, drop, failure_of, with_library
@@ -24,6 +28,26 @@ def verifier(other, tmp_path):
     other.goto(saved.as_uri())
     other.find("#spin-title", "One spin")
     return other
+
+
+def test_a_player_spins_reveals_and_opens_the_spin_in_the_verifier(other, demo):
+    ada = Punter(demo)
+    seat = {"player": ada.id, "token": ada.token, "table": "european"}
+    other.goto(f"{demo.url}/#{urlencode(seat)}")
+    other.find('.table[data-busy="false"]')
+    other.click('[data-key="n:17"]')
+    other.click(".play")
+    [spin] = wait_for(lambda: ada.get("/spins")["items"], other_browsers.PATIENCE)
+    assert [bet["key"] for bet in spin["bets"]] == ["n:17"]
+    assert other.find(".called", spin["pocket"])
+    assert other.find(".balance", f"{spin['balance'] / 100:,.2f}")
+
+    for step in ('[data-panel="history"]', ".entry summary", "button.check", "button.reveal"):
+        other.click(step)
+    link = other.read("a.in-verifier", "href")
+    assert other.find('.shield[data-trust="checked"]')
+    other.goto(link)
+    assert other.find("#spin-result .good", f"These seeds give {spin['pocket']} ")
 
 
 def test_proofs_get_pythons_verdicts(verifier):

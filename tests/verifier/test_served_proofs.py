@@ -4,8 +4,10 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.harness.beacon_lies import BeaconStory
 from tests.harness.customers import Customer
 from tests.harness.drand import BEACON_TABLE, Relay
+from tests.harness.needs import outside_cases
 from tests.harness.play import ok
 from tests.harness.server import thirtysix, wait_for
 from tests.harness.wallet import Wallet
@@ -47,3 +49,17 @@ def test_wagers_a_beacon_round_and_a_change_of_key_in_one_proof(browser, serve, 
     report = json.loads(thirtysix("verify", tmp_path / "proof.jsonl", *options).stdout)
     assert (report["valid"], report["beacon_drawn"], len(report["kids"])) == (True, 1, 2)
     assert [wager["would_pay"] for wager in report["abandoned_wagers"]] == [3600]
+
+
+def test_the_felts_page_checks_a_beacon_under_its_own_policy(browser, demo):
+    drand = outside_cases("drand.json")
+    bundle()
+    check = """async (beacon) => {
+        const {checkBeacon} = await import("/felt/check/beacons.js");
+        return checkBeacon(beacon).catch((error) => error.reason);
+    }"""
+    page = browser.new_page()
+    page.goto(demo.url)
+    for found, verdict in [(drand["beacons"][0], "verified"), (drand["forgeries"][0], "beacon")]:
+        named = BeaconStory(drand["info"], found["round"]).beacon
+        assert page.evaluate(check, named | {"signature": found["signature"]}) == verdict

@@ -31,7 +31,7 @@ export async function checkProof(file, pinned, kept, chains = [], onProgress) {
 	const header = (await lines.next()).value;
 	if (!header) throw new Unreadable("empty", "the file is empty");
 	const ownKeys = await readHeader(header.text);
-	const keyring = pinned instanceof Map ? pinned : await readKeys(ownKeys, pinned);
+	const keyring = await readKeys(ownKeys, pinned);
 	const pins = await Promise.all(kept.map((receipt) => pinOf(receipt, keyring)));
 	const ledger = new Ledger();
 	/** The line that each entry is on, by its seq. */
@@ -59,7 +59,7 @@ export async function checkProof(file, pinned, kept, chains = [], onProgress) {
 		failure = { seq, line, pastEnd: seq >= numbers.length, reason, detail, facts };
 	}
 	const { created, balance, tally } = ledger;
-	const draws = ledger.draws.map((d) => ({ ...d, drawn: d.pocket })).sort((a, b) => a.seq - b.seq);
+	const draws = ledger.draws.toSorted((a, b) => a.seq - b.seq);
 	const keysGiven = pinned !== null;
 	const endsUnderRetiredKey = Boolean(keyring.get(ledger.lineage.at(-1) ?? "")?.retired);
 	const abandoned = ledger.wagers.unplayed;
