@@ -1,0 +1,37 @@
+"""The back office's reads go by an index, so they cost no more on a large store."""
+
+import asyncio
+import re
+from contextlib import closing
+
+from thirtysix.store import actions, credentials, customers, feed, player_search, sums
+from thirtysix.store.connect import open_database
+from thirtysix.store.query import Query
+from thirtysix.store.sqlite import connect
+
+QUERIES = {
+    f"{module.__name__}.{name}": query
+    for module in (actions, credentials, customers, feed, player_search, sums)
+    for name, query in vars(module).items()
+    if isinstance(query, Query)
+}
+QUERIES |= {f"feed by {name}": feed._between((name,)) for name in feed.Filter._fields}
+QUERIES |= {
+    f"actions by {name}": actions._page((name,)) for name in ("sent_by", "player", "action")
+}
+# A list of values, a page already chosen, and the head of the queue.
+BOUNDED = re.compile(r"SCAN (json_each|anon_1|CONSTANT ROW|feed_queue USING INDEX)")
+
+
+def test_no_query_reads_a_whole_table(tmp_path):
+    async def create():
+        await (await open_database(tmp_path / "db", migrate=True)).close()
+
+    asyncio.run(create())
+    with closing(connect(tmp_path / "db")) as connection:
+        for name, query in QUERIES.items():
+            values = [None] * query.sqlite.count("?")
+            plan = [s for *_, s in connection.execute(f"EXPLAIN QUERY PLAN {query.sqlite}", values)]
+            assert [s for s in plan if "SCAN" in s and not BOUNDED.match(s)] == [], name
+            if "search._BY" in name or "actions by" in name:
+                assert not [s for s in plan if "TEMP B-TREE" in s], name
