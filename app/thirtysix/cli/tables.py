@@ -47,7 +47,7 @@ def _lines(effect: "Effect") -> list[str]:
     lines = [f"{effect.table}: {effect.change}"]
     if effect.change == "changed":
         for each in effect.settings:
-            before, after = json.dumps(each["before"]), json.dumps(each["after"])
+            before, after = (json.dumps(each[k], ensure_ascii=False) for k in ("before", "after"))
             lines.append(f"{each['setting']}: {before} -> {after}")
         lines.append(f"Shared rounds follow from round {effect.from_round}.")
     for each in effect.refunds:

@@ -86,12 +86,9 @@ async def enqueue(session: Session, new: Sequence[NewEntry]) -> None:
     queued = []
     for entry, _, _, currency in new:
         player, seq, type, created_at, table, (_, house, cashier, held), payload = entry[:7]
-        stake, payout, adjustment = 0, None, False
-        if type in ("spin", "round"):
-            body = orjson.loads(payload)
-            stake, payout = body["stake"], body["payout"]
-        elif cashier:
-            adjustment = orjson.loads(payload).get("kind") == "adjustment"
+        # A slip's stake is turnover only in the entry that settles it.
+        stake, payout = (0, None) if entry.payout is None else (entry.stake, entry.payout)
+        adjustment = cashier != 0 and orjson.loads(payload).get("kind") == "adjustment"
         filed = (player, type, table, seq, created_at, payout)
         queued.append((*filed, currency, stake, house, cashier, held, adjustment))
     await session.rows(_ENQUEUE, token_hex(8), len(queued), orjson.dumps(queued))
