@@ -67,9 +67,12 @@ def test_metrics_add_up_over_workers_and_a_dead_one_is_replaced(crew):
         wait_for(lambda: wire.metric(crew, "event_listeners") == 1, 15)
     assert wire.metric(crew, "entries_total", type="spin") == 6
     assert wire.metric(crew, "requests_total", operation="spin", status="201") == 6
-    wait_for(lambda: len(workers(crew)) == 2)
+    # Until the new worker runs: while it imports, it holds the port and heeds no stop.
+    writers = "SELECT FROM pg_stat_activity WHERE application_name = 'thirtysix writer'"
+    wait_for(lambda: len(sql(crew.store, f"{writers} AND datname = current_database()")) == 2, 120)
+    assert len(workers(crew)) == 2
 
-    with ThreadPoolExecutor(1) as pool, locked(crew.store, punter.id):
+    with ThreadPoolExecutor(1) as pool, locked(crew.store):
         accepted = pool.submit(crew.op.post, f"{punter.path}/spins", json=SPIN)
         wait_for(lambda: lock_waiters(crew.store))
         crew.process.send_signal(signal.SIGTERM)

@@ -6,10 +6,11 @@ from contextlib import closing
 
 import asyncpg
 import pytest
+from sqlalchemy import select
 
 from thirtysix.store import events, journal, players, postgres, rounds, seats
 from thirtysix.store.connect import open_database
-from thirtysix.store.query import Query
+from thirtysix.store.query import Arg, Query
 from thirtysix.store.sqlite import connect
 
 QUERIES = {
@@ -66,3 +67,11 @@ def test_postgres_plans_made_on_an_empty_store_find_rows_by_their_whole_key(clus
     for name, steps in asyncio.run(plans()).items():
         wasteful = r"Seq Scan|Filter: .*(player|once_key|\bid) = (ANY|\$|asked)"
         assert [step for (step,) in steps if re.search(wasteful, step)] == [], name
+
+
+def test_sqlite_gets_bare_marks_with_the_values_in_their_order(connection):
+    """Python 3.12.0 to 3.12.3 warn of `?1`."""
+    query = Query(select(Arg(2), Arg(1), Arg(2)))
+    assert not re.search(r"\?\d", query.sqlite)
+    found = connection.execute(query.sqlite, query.in_sqlite_order(["a", "b", "unused"]))
+    assert found.fetchall() == [("b", "a", "b")]
