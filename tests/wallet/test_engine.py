@@ -1,0 +1,98 @@
+"""One more replica, in this process, where a test can get between a commit and its answer."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+
+from tests.harness.customers import Customer
+from tests.harness.play import bets
+from tests.harness.server import SECRET
+from tests.harness.wallet import Gate
+from thirtysix.engine.batch import Envelope
+from thirtysix.engine.caller import OPERATOR
+from thirtysix.engine.options import Options
+from thirtysix.engine.service import running
+from thirtysix.engine.wallet import play
+from thirtysix.house.spin import Wager
+from thirtysix.rules.refusals import OutcomeUnknown, Refusal
+
+
+@asynccontextmanager
+async def replica(server, **settings):
+    options = Options(wallet_timeout=30, **settings)
+    async with running(server.store / "thirtysix.db", SECRET, options) as service:
+        yield service
+
+
+async def spin(service, customer, key=None):
+    envelope = Envelope(OPERATOR, customer.id, key, key and b"hash")
+    try:
+        await service.betting.spin(envelope, Wager("european", bets({"n:17": 100})))
+    except Refusal as refusal:
+        return refusal.code
+    return "played"
+
+
+@pytest.mark.parametrize(
+    ("fates", "told", "story"),
+    [
+        (["kept"], "wallet_unavailable", ["wager", "unavailable"]),
+        ([None, "kept"], "played", ["wager", "deposit", "spin", "withdrawal"]),
+        ([None, "lost"], "wallet_unavailable", ["wager", "outcome_unknown"]),
+        ([None, "kept", "lost"], "outcome_unknown", ["wager", "deposit", "spin"]),
+    ],
+)
+def test_after_an_unconfirmed_commit_the_player_is_told_only_what_is_known(
+    lite, wallet, fates, told, story
+):
+    customer = Customer(lite, wallet)
+    customer.rig("17")
+
+    async def run():
+        async with replica(lite, **wallet.settings) as service:
+            submit, coming = service.writer.submit, iter([None, *fates])
+
+            async def unconfirmed(command):
+                fate = next(coming, None)
+                reply = None if fate == "lost" else await submit(command)
+                if fate:
+                    raise OutcomeUnknown
+                return reply
+
+            service.writer.submit = unconfirmed
+            return await spin(service, customer)
+
+    assert asyncio.run(run()) == told
+    if told != "outcome_unknown":  # whose win waits for its lease to end
+        customer.settled()
+        assert customer.funds == (13_500 if told == "played" else 10_000)
+    assert customer.story()[: len(story)] == story
+
+
+def test_bets_in_flight_are_bounded_and_a_repeat_is_still_answered(lite, wallet, monkeypatch):
+    monkeypatch.setattr(play, "MAX_IN_FLIGHT", 1)
+    slow, turned_away = Customer(lite, wallet), Customer(lite, wallet)
+    slow.plan("bet", gate := Gate())
+
+    async def run():
+        async with replica(lite, **wallet.settings) as service:
+            told = [await spin(service, turned_away, "k")]
+            waiting = asyncio.create_task(spin(service, slow))
+            await asyncio.to_thread(gate.reached.wait, 30)
+            told += [await spin(service, turned_away), await spin(service, turned_away, "k")]
+            gate.opened.set()
+            return [*told, await waiting, await spin(service, turned_away)]
+
+    assert asyncio.run(run()) == ["played", "wallet_unavailable", "played", "played", "played"]
+    assert len(turned_away.sent("bet")) == turned_away.story().count("wager") == 2
+
+
+def test_a_replica_without_the_wallets_settings_plays_nothing(lite, wallet):
+    customer = Customer(lite, wallet)
+
+    async def run():
+        async with replica(lite) as service:
+            return await spin(service, customer)
+
+    assert (asyncio.run(run()), customer.story()) == ("wallet_unavailable", [])
