@@ -54,7 +54,7 @@ async def _wallet(port: str, delay: str) -> None:
 
 
 async def _bare(port: str, url: str) -> None:
-    """Validates the same body, makes the same two calls with the same client, and stores nothing."""
+    """Checks the same body, makes the same two calls with the same client, and stores nothing."""
     app, wallet = FastAPI(), Connection(url, SECRET, 30)
 
     @app.post(ROUTE, status_code=201)

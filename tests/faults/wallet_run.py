@@ -14,12 +14,13 @@ from tempfile import TemporaryDirectory
 
 from tests.faults import wallet_model
 from tests.faults.crowd import CLIENTS, KEYS, PATIENCE_SECONDS, Crowd
-from tests.faults.model import expect
+from tests.faults.model import Breach, expect
 from tests.faults.premises import Premises
 from tests.harness import postgres
+from tests.harness.commands import run
 from tests.harness.customers import calls
 from tests.harness.play import ok
-from tests.harness.server import store_flags, thirtysix, wait_for
+from tests.harness.server import store_flags, wait_for
 from tests.harness.wallet import Wallet, write_statement
 
 OPENING = [10**6] * 5 + [300]  # the last runs dry
@@ -33,8 +34,6 @@ _IN_TIME = ("late", "slow", "slow reply", "repeated")
 
 
 class WalletCrowd(Crowd):
-    refusals = frozenset({"insufficient_funds", "round_closed", "seed_changed"})
-
     def __init__(self, urls, seed, acts):
         super().__init__(urls, seed)
         self._acts = acts
@@ -56,6 +55,20 @@ class WalletCrowd(Crowd):
     def journals(self):
         return {id: self._all(f"/v1/players/{id}/journal")[::-1] for id in self._acts}
 
+    def _act(self, dice, player, type, asked):
+        try:
+            return super()._act(dice, player, type, asked)
+        except Breach as breach:
+            # One more refusal that play can meet here: a rotation while the wallet is asked.
+            if type != "spin" or '"code":"seed_changed"' not in str(breach):
+                raise
+        return None
+
+    def _send(self, *args, **options):
+        if reply := super()._send(*args, **options):
+            reply.pop("wallet_balance", None)  # a repeat asks for it afresh
+        return reply
+
     def _play(self, number):
         dice = random.Random(f"{self._seed}/{number}")
         player = [*self._acts][number % len(self._acts)]
@@ -75,7 +88,7 @@ class WalletCrowd(Crowd):
                 self._spin_round(dice, table)
 
 
-class _Run:
+class _Trial:
     def __init__(self, premises, wallet, scratch, seed):
         self.premises, self.wallet, self.scratch, self.seed = premises, wallet, scratch, seed
         self.server = premises.servers[0]
@@ -135,8 +148,8 @@ class _Run:
 
     def reconcile(self):
         write_statement(file := self.scratch / "statement.csv", self.wallet.books.moved.values())
-        done = thirtysix("reconcile", file, "--json", *store_flags(self.premises.store))
-        expect(done.returncode in (0, 1), "reconcile failed", done.stderr)
+        done = run("reconcile", file, "--json", *store_flags(self.premises.store))
+        expect(done.exit_code in (0, 1), "reconcile failed", done.stderr)
         return json.loads(done.stdout)["differences"]
 
     def review(self):
@@ -157,8 +170,8 @@ class _Run:
 
 
 def _command(*args):
-    done = thirtysix(*args)
-    expect(done.returncode == 0, f"{args[0]} failed", done.stdout, done.stderr)
+    done = run(*args)
+    expect(done.exit_code == 0, f"{args[0]} failed", done.output)
 
 
 def _postgres(program, *args):
@@ -173,30 +186,30 @@ def wallet_run(database, kills, seed, tell=lambda _fault: None):
     with Wallet() as wallet, TemporaryDirectory() as scratch:
         settings = wallet.settings | {"wallet_timeout": TIMEOUT_SECONDS}
         with closing(Premises(database, megabytes=256 + 2 * kills, **settings)) as premises:
-            run = _Run(premises, wallet, Path(scratch), seed)
-            before = run.play([*faults[:half], "backup"], False, tell)
+            trial = _Trial(premises, wallet, Path(scratch), seed)
+            before = trial.play([*faults[:half], "backup"], False, tell)
             tell("restore")
-            run.restore()
-            run.review()
-            after = run.play(faults[half:], True, tell)
+            trial.restore()
+            trial.review()
+            after = trial.play(faults[half:], True, tell)
             evidence = wallet_model.Evidence(
-                dict(zip(run.customers.values(), OPENING, strict=True)),
-                run.customers,
-                run.acts,
+                dict(zip(trial.customers.values(), OPENING, strict=True)),
+                trial.customers,
+                trial.acts,
                 before,
                 after,
-                run.decisions,
-                calls(run.server),
+                trial.decisions,
+                calls(trial.server),
                 wallet.books,
-                run.reconcile(),
+                trial.reconcile(),
             )
             wallet_model.check(evidence)
             _command("audit", *store_flags(premises.store))
     return evidence, {
         "faults": Counter(faults),
-        "wallet's faults": run.fates,
-        "clients": run.tally,
-        "reviews": Counter(run.decisions.values()),
+        "wallet's faults": trial.fates,
+        "clients": trial.tally,
+        "reviews": Counter(trial.decisions.values()),
         "calls": Counter(f"{call['kind']} {call['state']}" for call in evidence.calls),
         "abandoned": Counter(
             e["reason"] for each in after.values() for e in each if e["type"] == "abandoned"

@@ -8,7 +8,7 @@ import pytest
 from tests.harness.customers import Customer
 from tests.harness.play import bets
 from tests.harness.server import SECRET
-from tests.harness.wallet import Gate
+from tests.harness.wallet import WALLET_SECRET, Gate
 from thirtysix.engine.batch import Envelope
 from thirtysix.engine.caller import OPERATOR
 from thirtysix.engine.options import Options
@@ -20,7 +20,7 @@ from thirtysix.rules.refusals import OutcomeUnknown, Refusal
 
 @asynccontextmanager
 async def replica(server, **settings):
-    options = Options(wallet_timeout=30, **settings)
+    options = Options(**{"wallet_timeout": 30, **settings})
     async with running(server.store / "thirtysix.db", SECRET, options) as service:
         yield service
 
@@ -96,3 +96,21 @@ def test_a_replica_without_the_wallets_settings_plays_nothing(lite, wallet):
             return await spin(service, customer)
 
     assert (asyncio.run(run()), customer.story()) == ("wallet_unavailable", [])
+
+
+def test_a_silent_wallet_is_given_up_on_and_the_log_has_no_secret(lite, wallet, caplog):
+    customer, url = Customer(lite, wallet), wallet.url.replace("//", "//user:hunter2@")
+    customer.plan("bet", gate := Gate(), "lost")
+
+    async def run():
+        settings = wallet.settings | {"wallet_url": url, "wallet_timeout": 1}
+        async with replica(lite, **settings) as service:
+            return [await spin(service, customer) for _ in range(2)]
+
+    assert asyncio.run(run()) == ["wallet_unavailable"] * 2
+    assert customer.settled() == [("bet", "abandoned"), ("rollback", "done")] * 2
+    gate.opened.set()
+    assert customer.funds == 10_000
+    logged = str([vars(record) for record in caplog.records]) + lite.log()
+    assert "no answer in 1 s" in logged
+    assert not any(each in logged for each in (WALLET_SECRET, "hunter2", customer.name))

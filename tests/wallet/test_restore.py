@@ -103,17 +103,19 @@ def test_a_store_that_has_lost_commits_ends_no_wager_until_its_reseed(
     serve, tmp_path, wallet, meanwhile
 ):
     server = serve(tmp_path, TABLES, wallet_timeout=30, **wallet.settings)
+    let_the_courier_pass(server, wallet)
     customer = Customer(server, wallet)
     gate, reply = customer.held(meanwhile, lambda: customer.spin({"n:17": 100}))
     sql(tmp_path, "UPDATE writers SET commits = 0")
     gate.opened.set()
     assert reply.result().status_code == 503
     sql(tmp_path, "UPDATE wallet_calls SET due_at = 1")
-    server.stop()
-    server.start()
-    # The courier counts only after it has looked for bets that are overdue.
-    wait_for(lambda: 'calls{state="pending"} 1' in server.op.get("/metrics").text)
+    # The courier looks for overdue bets more often than it counts, so let it count twice.
+    for state, count in (("review", 1), ("done", 0)):
+        sql(tmp_path, f"UPDATE wallet_calls SET state = '{state}' WHERE kind != 'bet'")
+        wait_for(lambda count=count: gauge(server, "wallet_calls", state="review") == count)
     server.kill()
     assert run("reseed", "--data", tmp_path).exit_code == 0
-    assert sql(tmp_path, "SELECT kind, state FROM wallet_calls") == [("bet", "review")]
+    query = f"SELECT kind, state FROM wallet_calls WHERE player = '{customer.id}'"
+    assert sql(tmp_path, query) == [("bet", "review")]
     assert [call.kind for call in customer.sent()] == ["bet"]

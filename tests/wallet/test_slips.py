@@ -1,6 +1,7 @@
+from tests.harness.commands import run
 from tests.harness.customers import Customer
 from tests.harness.play import Punter, current_round, ok, refused, rig_rounds, spin_round
-from tests.harness.server import store_flags, thirtysix, wait_for
+from tests.harness.server import store_flags, wait_for
 from tests.harness.wallet import Gate
 
 
@@ -77,5 +78,5 @@ def test_a_seamless_players_proof_verifies_and_the_store_passes_its_audit(lite, 
     customer.rotate()
     (tmp_path / "proof").write_bytes(customer.call("GET", "/proof").content)
     for command in (["verify", tmp_path / "proof"], ["audit", *store_flags(lite.store)]):
-        done = thirtysix(*command)
-        assert done.returncode == 0, done.stdout + done.stderr
+        done = run(*command)
+        assert done.exit_code == 0, done.output

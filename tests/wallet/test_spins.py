@@ -5,7 +5,7 @@ import pytest
 from tests.harness.customers import Customer
 from tests.harness.play import Punter, gauge, ok, refused
 from tests.harness.server import sql, wait_for
-from tests.harness.wallet import WALLET_SECRET, Gate
+from tests.harness.wallet import Gate
 
 NONSENSE = [
     "lost reply",
@@ -222,20 +222,6 @@ def test_the_balance_is_null_when_the_wallet_cannot_say(lite, wallet, fate):
     customer.plan("balance", fate)
     assert customer.get()["wallet_balance"] is None
     assert "wallet_balance" not in Punter(lite).get()
-
-
-def test_a_silent_wallet_is_given_up_on_and_the_log_has_no_secret(serve, tmp_path, wallet):
-    url = wallet.url.replace("//", "//user:hunter2@")
-    server = serve(tmp_path, **wallet.settings | {"wallet_url": url, "wallet_timeout": 0.5})
-    customer = Customer(server, wallet)
-    customer.plan("bet", gate := Gate())
-    customer.plan("rollback", "lost")
-    refused(customer.spin({"ev:red": 100}), 503, "wallet_unavailable")
-    assert customer.settled() == [("bet", "abandoned"), ("rollback", "done")]
-    gate.opened.set()
-    assert customer.funds == 10_000
-    assert "no answer in 0.5 s" in server.log()
-    assert not any(each in server.log() for each in (WALLET_SECRET, "hunter2", customer.name))
 
 
 def test_erasure_waits_for_what_is_owed_and_then_leaves_no_trace(linked, wallet):
