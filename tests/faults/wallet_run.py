@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 from tests.faults import wallet_model
 from tests.faults.crowd import CLIENTS, KEYS, PATIENCE_SECONDS, Crowd
-from tests.faults.model import Breach, expect
+from tests.faults.model import expect
 from tests.faults.premises import Premises
 from tests.harness import postgres
 from tests.harness.commands import run
@@ -34,6 +34,8 @@ _IN_TIME = ("late", "slow", "slow reply", "repeated")
 
 
 class WalletCrowd(Crowd):
+    refusals = Crowd.refusals | {"seed_changed"}
+
     def __init__(self, urls, seed, acts):
         super().__init__(urls, seed)
         self._acts = acts
@@ -54,15 +56,6 @@ class WalletCrowd(Crowd):
 
     def journals(self):
         return {id: self._all(f"/v1/players/{id}/journal")[::-1] for id in self._acts}
-
-    def _act(self, dice, player, type, asked):
-        try:
-            return super()._act(dice, player, type, asked)
-        except Breach as breach:
-            # One more refusal that play can meet here: a rotation while the wallet is asked.
-            if type != "spin" or '"code":"seed_changed"' not in str(breach):
-                raise
-        return None
 
     def _send(self, *args, **options):
         if reply := super()._send(*args, **options):

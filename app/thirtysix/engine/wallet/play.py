@@ -9,7 +9,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from weakref import WeakValueDictionary
 
 from thirtysix.engine.batch import Command, Envelope, Reply
@@ -43,12 +43,14 @@ _OUR_FAILURES = (*_UNCONFIRMED, Code.UNAVAILABLE, Code.WALLET_UNAVAILABLE)
 _BUSY = "this player's last bet is still waiting for the wallet"
 _ENDED = "the wallet took too long"
 
+_Needs: TypeAlias = tuple[tuple[type[Part], object], ...]
+
 
 class Bet(NamedTuple):
     """A spin or a slip, as its two halves."""
 
     action: str
-    needs: tuple[tuple[type[Part], object], ...]
+    needs: _Needs
     accept: Callable[[Player, UnitOfWork], wagers.Terms]
     play: Callable[[Player, UnitOfWork, wagers.Terms, payloads.Origin], Entry]
 
@@ -143,7 +145,7 @@ class SeamlessPlay:
             progress.signed = _Signed(call, terms, account(player, call))
             return entry
 
-        needs = (*bet.needs, (WalletCalls, LAUNCH))
+        needs: _Needs = (*bet.needs, (WalletCalls, LAUNCH))
         command = envelope.command(bet.action, decide)._replace(needs=needs, marks=False)
         pause = 0.01
         while True:
