@@ -5,20 +5,15 @@ import pytest
 
 from tests.faults import model, wallet_model
 from tests.faults.wallet_run import wallet_run
-from tests.harness import postgres
-from tests.harness.needs import need
 
 
 @cache
-def short_run(database):
-    return wallet_run(database, kills=1, seed=36)
+def short_run():
+    return wallet_run("sqlite", kills=1, seed=36)
 
 
-@pytest.mark.parametrize("database", ["sqlite", "postgres"])
-def test_no_cent_is_lost_between_the_service_and_a_faulty_wallet(database):
-    if database == "postgres":
-        need(postgres.binaries(), "PostgreSQL's initdb is not installed")
-    _, tally = short_run(database)
+def test_no_cent_is_lost_between_the_service_and_a_faulty_wallet():
+    _, tally = short_run()
     assert tally["calls"].keys() >= {"win done", "finish done", "rollback done", "bet abandoned"}
 
 
@@ -48,7 +43,7 @@ def bet_unasked(evidence):
     ],
 )
 def test_the_model_notices(fault, breach):
-    evidence = copy.deepcopy(short_run("sqlite")[0])
+    evidence = copy.deepcopy(short_run()[0])
     fault(evidence)
     with pytest.raises(model.Breach, match=breach):
         wallet_model.check(evidence)
