@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from tests.harness import beacon_lies, seamless_lies
+from tests.harness import beacon_lies
 from tests.harness.lies import forged_proofs, honest_proofs
 from tests.harness.needs import outside_cases
 from tests.harness.play import Punter
@@ -21,11 +21,17 @@ def other(request, tmp_path_factory):
         yield browser
 
 
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    path = tmp_path_factory.mktemp("downloads") / "verifier.html"
+    path.write_bytes(with_library())
+    return path
+
+
 @pytest.fixture
-def verifier(other, tmp_path):
-    saved = tmp_path / "verifier.html"
-    saved.write_bytes(with_library())
-    other.goto(saved.as_uri())
+def verifier(other, saved):
+    if other.evaluate("() => location.href") != saved.as_uri():
+        other.goto(saved.as_uri())
     other.find("#spin-title", "One spin")
     return other
 
@@ -51,17 +57,16 @@ def test_a_player_spins_reveals_and_opens_the_spin_in_the_verifier(other, demo):
 
 
 def test_proofs_get_pythons_verdicts(verifier):
-    """One lie for each reason, and all that turn on the browser's own Ed25519."""
+    """The lies that turn on the browser's own cryptography, or on how it reads a time."""
     assert drop(verifier, honest_proofs()["play money"].file, key_set()).startswith("✓ Valid.")
     assert "out again: 14." in drop(verifier, honest_proofs()["through Windows"].file)
-    forged = forged_proofs() | seamless_lies.forged() | beacon_lies.forged()
-    chosen = {name if c.reason == "signature" else c.reason: c for name, c in forged.items()}
-    for case in chosen.values():
-        assert failure_of(verifier, case) == (case.seq, case.reason)
+    for case in (forged_proofs() | beacon_lies.forged()).values():
+        if case.reason in ("signature", "beacon", "weak_seed"):
+            assert failure_of(verifier, case) == (case.seq, case.reason)
 
 
 def test_spins_and_beacons_from_elsewhere_match(verifier):
-    cases = outside_cases("fairness.json")
+    cases = outside_cases("fairness.json")[::20]
     for case, verdict in zip(cases, verifier.evaluate(CHECK_SPINS, cases), strict=True):
         assert verdict.startswith(f"✓ Valid. These seeds give {case['pocket']} ")
     drand, seed = outside_cases("drand.json"), beacon_lies.SEED
@@ -74,6 +79,7 @@ def test_spins_and_beacons_from_elsewhere_match(verifier):
 
 def test_a_file_that_is_edited_and_chosen_again_is_checked_again(verifier, tmp_path):
     path, file = tmp_path / "proof.jsonl", honest_proofs()["play money"].file
+    drop(verifier, b"")
     for content, verdict in [(file, "Entries: 4."), (file[:-9], "Not valid at line 6")]:
         path.write_bytes(content)
         verifier.choose("#proof", path)

@@ -1,15 +1,13 @@
 """What a stranger needs to check the house."""
 
-from functools import cache
-from pathlib import Path
-
 from fastapi import Response
 
 from thirtysix.api.auth import Access, open_to
 from thirtysix.api.context import Engine, json
 from thirtysix.api.guarded_route import router
 from thirtysix.api.requests.verify import VerifyRequest
-from thirtysix.receipts.beacons import QUICKNET, BeaconChain, BeaconsUnavailable, client_seed_of
+from thirtysix.engine.beacon.clock import trusted_chains
+from thirtysix.receipts.beacons import BeaconsUnavailable, client_seed_of
 from thirtysix.receipts.draw import Scheme
 from thirtysix.replies import SigningKeys, Verdict
 from thirtysix.rules.bets import MAX_MONEY, read_bets
@@ -42,7 +40,7 @@ async def verify(form: VerifyRequest, engine: Engine) -> Response:
         form.server_seed, client_seed, form.nonce, scheme, rules, claims, bets, held
     )
     if beacon := form.beacon:
-        known = _chains(engine.store.options.beacon_chain)
+        known = dict.fromkeys(trusted_chains(engine.store.options))
         chains = [chain for chain in known if beacon.chain in (None, chain.hash)]
         try:
             verdict = with_beacon(verdict, beacon.round, beacon.signature.lower(), chains)
@@ -53,11 +51,6 @@ async def verify(form: VerifyRequest, engine: Engine) -> Response:
     if max(verdict["payout"], sum(bet.stake for bet in (*bets, *held))) > MAX_MONEY:
         raise Refusal(Code.ABOVE_MAXIMUM, f"no stake or payout is ever above {MAX_MONEY}")
     return json(verdict)
-
-
-@cache
-def _chains(own: Path | None) -> list[BeaconChain]:
-    return [QUICKNET, BeaconChain.read(own.read_bytes())] if own else [QUICKNET]
 
 
 @routes.get("/v1/signing-keys", response_model=SigningKeys, openapi_extra=open_to(Access.PUBLIC))
