@@ -10,7 +10,7 @@ from tests.harness.drand import BEACON_TABLE
 from tests.harness.own_chain import OwnChain
 from tests.harness.server import thirtysix
 from thirtysix.engine.beacon import relays as fetching
-from thirtysix.engine.beacon.clock import BeaconClock
+from thirtysix.engine.beacon.clock import BeaconClock, clock_of
 from thirtysix.engine.beacon.relays import Relays
 from thirtysix.engine.beacon.setup import check_tables
 from thirtysix.engine.options import Options
@@ -61,6 +61,12 @@ def test_only_beacons_that_keep_coming_show_a_clock_to_be_far_ahead(relay):
     clock.saw(101, as_latest=True)
     assert clock.is_far_behind(then + 86_400_000)
     assert not clock.is_far_behind(then + 60_000)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_chain_file_may_be_saved_as_windows_saves_it(relay, encoding):
+    relay.info_file.write_text(relay.info_file.read_text() + "\r\n", encoding)
+    assert clock_of(Options(beacon_chain=relay.info_file)).chain.hash == relay.info["hash"]
 
 
 def test_a_start_without_a_relay_says_what_to_set(tmp_path):

@@ -4,6 +4,8 @@ import time
 from functools import cache
 from pathlib import Path
 
+import webencodings
+
 from thirtysix.engine.options import Options
 from thirtysix.house.rounds import BEACON_MISTIMED_MS, Beacon, Round
 from thirtysix.receipts.beacons import QUICKNET, BeaconChain
@@ -68,7 +70,8 @@ def _clock(path: Path | None) -> BeaconClock:
         return BeaconClock(QUICKNET)
     try:
         with path.open("rb") as file:
-            return BeaconClock(BeaconChain.read(file.read(_MOST_INFO_BYTES)))
+            text, _ = webencodings.decode(file.read(_MOST_INFO_BYTES), webencodings.UTF8)
+        return BeaconClock(BeaconChain.read(text))
     except (OSError, Unreadable) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise StoreError(
