@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.fixtures.recorded import FORMATS, load
 from tests.harness.commands import run
 from tests.harness.play import ok, spin_round
 from tests.harness.server import SECRET, Server, sql
@@ -109,6 +110,12 @@ def test_a_copy_that_fails_its_audit_leaves_the_source_in_service(folder, cluste
     assert done.exit_code == 1
     assert "signature" in done.stdout
     assert (can_serve(folder), can_serve(url)) == (True, False)
+
+
+def test_an_older_store_that_is_named_as_the_target_is_not_upgraded(folder, cluster):
+    load(FORMATS[0], url := cluster.new_database())
+    fails(copy(folder, url), "holds a store already")
+    assert sql(url, "SELECT version_num FROM alembic_version") == [("0001",)]
 
 
 def test_mistakes_are_named_and_change_nothing(played, folder, cluster, tmp_path):

@@ -29,9 +29,9 @@ class Say(Protocol):
 _UNFINISHED = ".unfinished-backup-"
 _FORGOTTEN = (
     "Warning: all that happened after this store's last entry is forgotten. Reconcile the "
-    "deposits and withdrawals made since with your cashier before withdrawals resume, and set "
-    "again any limit, exclusion, freeze or pause made since. Seamless players' pending bets and "
-    "open slips are under review: see docs/wallet.md."
+    "deposits and withdrawals made since with your cashier before withdrawals resume, and "
+    "repeat any limit, exclusion, freeze, erasure, pause or table change made since. Seamless "
+    "players' pending bets and open slips are under review: see docs/wallet.md."
 )
 
 

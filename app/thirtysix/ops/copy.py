@@ -29,7 +29,9 @@ from thirtysix.store.actions import Action
 from thirtysix.store.connect import open_database
 from thirtysix.store.copying import copy_rows
 from thirtysix.store.database import Database, Session
+from thirtysix.store.migrate import NoStore, OlderFormat
 
+_TAKEN = "that database holds a store already: give an empty one"
 _END_OF_TIME = (2**62, "")
 
 
@@ -67,7 +69,7 @@ async def _move(settings: Settings, url: str, progress: Callable[[int, int], Non
         if (found := await identity.read(source.reader)) is None:
             raise Failure(f"the store at {settings.location} is empty")
         check_identity(found._replace(switches=frozenset()), secrets)
-        target = await open_database(url, migrate=True)
+        target = await _open_target(url)
         stack.push_async_callback(target.close)
 
         if "retired" not in found.switches:
@@ -87,12 +89,22 @@ async def _move(settings: Settings, url: str, progress: Callable[[int, int], Non
     return found.demo
 
 
+async def _open_target(url: str) -> Database:
+    """A store that was named by mistake must not be upgraded under its running replicas."""
+    try:
+        return await open_database(url)
+    except OlderFormat:
+        raise Failure(_TAKEN) from None
+    except NoStore:
+        return await open_database(url, migrate=True)
+
+
 async def _copy(source: Database, target: Database, progress: Callable[[int, int], None]) -> Action:
     async with source.snapshot() as rows, target.write(alone=True) as session:
         if (there := await identity.read(session)) and not (
             "retired" in there.switches and await _first_key(session) == await _first_key(rows)
         ):
-            raise Failure("that database holds a store already: give an empty one")
+            raise Failure(_TAKEN)
         await copy_rows(rows, session, progress)
         await identity.switch(session, "retired", True)
         now = (await identity.status(session, "copy", committing=True)).now

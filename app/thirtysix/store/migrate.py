@@ -24,6 +24,10 @@ Change: TypeAlias = Literal["make", "upgrade"] | None
 _REPORT_SECONDS = 2
 
 
+class NoStore(StoreError):
+    """The database has never been set up."""
+
+
 class OlderFormat(StoreError):
     """It needs an upgrade, and was opened by a command that makes none."""
 
@@ -39,7 +43,7 @@ def is_behind(connection: Connection, migrate: Change) -> bool:
             "It is untouched: upgrade thirtysix to open it"
         )
     if found is None and migrate != "make":
-        raise StoreError("this database is not a thirtysix store: `thirtysix serve` sets it up")
+        raise NoStore("this database is not a thirtysix store: `thirtysix serve` sets it up")
     if migrate is None:
         raise OlderFormat("this database is from an older release: `thirtysix serve` upgrades it")
     return True
