@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import tempfile
+import time
 from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -94,6 +95,7 @@ class Premises:
         for _ in range(200):
             with crowd.only_at(self.urls[1 - index]), stalled(index):
                 if holder := stalled_writer(self.store):
+                    crowd.rush.clear()
                     crowd.pay_everyone()
                     wait_for(lambda pid=holder: stalled_writer(self.store) != pid, 10)
                     return
@@ -102,12 +104,14 @@ class Premises:
 
     def fail_over(self, crowd, _dice):
         """To a synchronous standby, which has every commit that was acknowledged."""
+        crowd.rush.clear()
         with self.failing_over():
             run_sql(self.store, "ALTER SYSTEM SET synchronous_standby_names = '*'")
             run_sql(self.store, "SELECT pg_reload_conf()")
             states = "SELECT FROM pg_stat_replication WHERE sync_state = 'sync'"
             wait_for(lambda: run_sql(self.store, states), PATIENCE_SECONDS)
             crowd.play(40)
+        crowd.rush.clear()
 
     @contextmanager
     def failing_over(self):
@@ -140,6 +144,7 @@ class Premises:
             }
             self._restart_clock_keeper(crowd, faked)
             for days in (365, -1, 0):
+                crowd.rush.clear()
                 with offset.open("r+") as same_length:  # never empty, which would not parse
                     same_length.write(f"{days:+04}d")
                 wait_for(lambda days=days: self._days_ahead(crowd) == days, PATIENCE_SECONDS)
@@ -147,6 +152,7 @@ class Premises:
             self._restart_clock_keeper(crowd, {})
 
     def _days_ahead(self, crowd):
+        time.sleep(0.3)  # the offset is read once a second
         made = datetime.fromisoformat(crowd.pay_everyone()[-1]["created_at"])
         return round((made - datetime.now(UTC)) / timedelta(1))
 
@@ -164,6 +170,7 @@ class Premises:
         with crowd.until_more("set_aside", 1):
             sql(self.store, f"UPDATE players SET {damage} WHERE id = '{player}'")
         crowd.play(30)
+        crowd.rush.clear()
         repair = thirtysix("repair", *store_flags(self.store))
         expect(repair.returncode == 0, "the repair failed", repair.stdout, repair.stderr)
         crowd.repaired[player] += 1

@@ -14,6 +14,7 @@ def short_run(database):
     return fault_run(database, kills=2, seed=36)
 
 
+@pytest.mark.timeout(900)
 @pytest.mark.parametrize("database", ["sqlite", "postgres"])
 def test_nothing_is_lost_or_doubled_and_the_service_recovers(database):
     if database == "postgres":
