@@ -82,6 +82,7 @@ def test_a_statement_reads_the_same_however_it_was_saved(tmp_path, content):
         (CLEAN.replace("7", "7,50"), "line 3 has more cells than the header"),
         (CLEAN.replace("win", "bonus"), "line 3: the kind 'bonus'"),
         (CLEAN.replace("b2", ""), "line 3 has no id"),
+        (CLEAN.replace("7", ""), "line 3 has no amount"),
         ("PK\3\4\0\0", "save it as CSV"),
     ],
 )

@@ -56,6 +56,16 @@ def test_a_round_waits_for_no_win_and_a_stuck_one_holds_up_no_other(linked, wall
     assert (stuck.funds, stuck.balance) == (3600, 0)
 
 
+def test_a_crowded_round_is_delivered_in_several_steps(lite, wallet):
+    rig_rounds(lite, "european", "17")
+    customer, number = Customer(lite, wallet), current_round(lite, "european")["number"]
+    for _ in range(130):
+        ok(customer.slip("european", {"n:17": 10}, number))
+    spin_round(lite, "european")
+    wait_for(lambda: customer.balance == 0)
+    assert customer.funds == 10_000 + 130 * 350
+
+
 def test_a_slip_on_a_table_that_is_removed_is_rolled_back(linked, wallet):
     ok(linked.op.put("/v1/tables/brief", json={"betting_seconds": 0}))
     customer = Customer(linked, wallet)

@@ -78,6 +78,9 @@ def _rows(text: str) -> Iterator[_Row]:
             raise ValueError(f"line {number}: the kind {quoted(kind)} is not bet, win or rollback")
         if not id or not currency:
             raise ValueError(f"line {number} has no {'currency' if id else 'id'}")
+        # The rollback of a bet that the wallet never saw may have none.
+        if not amount and kind != "rollback":
+            raise ValueError(f"line {number} has no amount")
         yield _Row(number, id.lower(), kind, _bare(amount), currency.upper())
 
 

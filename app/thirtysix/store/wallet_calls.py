@@ -5,10 +5,11 @@ from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
 from uuid import uuid4
 
-from sqlalchemy import func, select, update
+from sqlalchemy import exists, func, select, update
 
 from thirtysix.store.database import Row, Session
 from thirtysix.store.query import Among, Arg, Now, Query, inserting, updating
+from thirtysix.store.schema.journal import set_aside
 from thirtysix.store.schema.wallet import wallet_calls
 
 Kind: TypeAlias = Literal["bet", "win", "finish", "rollback"]
@@ -78,7 +79,8 @@ _UPDATE = updating(wallet_calls, _CHANGING)
 _BY_ID = Query(_ALL.where(Among(_c.id, 1)))
 _PENDING = Query(_ALL.where(_c.state == "pending", Among(_c.player, 1)))
 _EVERY_PENDING = select(_c.player).where(_NOT_DONE, _c.state == "pending")
-_OVERDUE = Query(_EVERY_PENDING.where(_IS_DUE).limit(Arg(1)))
+_SET_ASIDE = exists().where(set_aside.c.kind == "player", set_aside.c.name == _c.player)
+_OVERDUE = Query(_EVERY_PENDING.where(_IS_DUE, ~_SET_ASIDE).limit(Arg(1)))
 _DUE = select(_c.id).where(_c.state == "owed", _IS_DUE).order_by(_c.due_at).limit(Arg(1))
 _DUE_IDS = Query(_DUE.with_for_update(skip_locked=True))
 _ANY_DUE = Query(_DUE)
@@ -132,7 +134,7 @@ async def pending(session: Session, players: list[str]) -> dict[str, Call]:
 
 
 async def overdue(session: Session, limit: int) -> list[str]:
-    """The players whose pending bet is past its deadline."""
+    """The players whose pending bet is past its deadline. One who is set aside waits for repair."""
     return [row["player"] for row in await session.rows(_OVERDUE, limit)]
 
 

@@ -13,7 +13,7 @@ from thirtysix.engine.unit_of_work import UnitOfWork
 from thirtysix.engine.wallet.calls import PENDING, WalletCalls
 from thirtysix.engine.wallet.queries import find
 from thirtysix.house import wagers
-from thirtysix.rules.refusals import Code, Damaged, Refusal
+from thirtysix.rules.refusals import Code, Damaged, Refusal, Unavailable
 from thirtysix.store import wallet_calls, wallet_slips
 from thirtysix.store.wallet_calls import Call
 
@@ -40,7 +40,9 @@ async def settle(
     player_id = (await find(store.reader, id)).player
     async with store.unit_of_work() as work:
         work.table_set.check_not_rewound()
-        await work.lock([player_id])
+        await work.lock([player_id], wait=False)
+        if work.busy:
+            raise Unavailable("another request holds this player")
         if (player := work.players.get(player_id)) is None:
             raise Damaged("player", player_id)
         call, calls, now = await find(work.session, id), work.part(WalletCalls), work.signer.now
