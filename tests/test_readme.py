@@ -1,3 +1,4 @@
+import json
 import re
 import shlex
 import shutil
@@ -12,7 +13,7 @@ from tests.harness.rulebook import outcome
 from tests.harness.server import environment
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
-COMMANDS, WALK_THROUGH, *_ = re.findall(r"```sh\n(.*?)```", README, re.DOTALL)
+COMMANDS, BET, CHECK, *_ = re.findall(r"```sh\n(.*?)```", README, re.DOTALL)
 DEMO, TEST = (shlex.split(line, comments=True) for line in COMMANDS.splitlines())
 
 
@@ -27,12 +28,20 @@ def test_a_newcomer_gets_a_settled_and_verified_spin(tmp_path):
         try:
             assert str(tmp_path) in next(line for line in demo.stdout if "data:" in line)
             httpx.get(f"http://127.0.0.1:{port}/", timeout=60).raise_for_status()
-            script = WALK_THROUGH.replace("8036", str(port))
-            printed = subprocess.check_output(["bash", "-e", "-c", script], text=True)
+            script = f"{BET}echo\n{CHECK}".replace("8036", str(port))
+            printed = subprocess.check_output(["bash", "-e", "-c", script], cwd=ROOT, text=True)
         finally:
             demo.terminate()
-    pocket, payout = re.fullmatch(r"pocket (\d+) pays (\d+)\nTrue\n", printed).groups()
-    assert int(payout) == outcome("sp:16-17", 100, pocket)[1] + outcome("dz:2", 50, pocket)[1]
+    reply, verdict = printed.split("\n", 1)
+    spin, shown = (
+        json.loads(reply),
+        json.loads(re.search(r"```json\n(.*?)```", README, re.DOTALL)[1]),
+    )
+    assert shown.keys() <= spin.keys()
+    for each in (spin, shown):
+        assert each["payout"] == outcome("sp:16-17", 100, each["pocket"])[1]
+    assert shown["balance"] - shown["payout"] == spin["balance"] - spin["payout"]
+    assert re.search(r"^valid", verdict, re.MULTILINE), verdict
     assert demo.returncode == 0
 
 
