@@ -70,6 +70,18 @@ def test_unread_replies_are_bounded_by_cutting_off_the_oldest(bare, monkeypatch)
     assert [len(wire.answer(client)[2]) for client in clients[1:]] == [16 * MB] * 2
 
 
+def test_unfinished_requests_are_bounded_by_cutting_off_the_largest(bare, monkeypatch):
+    monkeypatch.setattr(connection_limits, "MAX_UNANSWERED", 70_000)
+    small, large, middling = (bare.hold(wire.connect(bare.port)) for _ in range(3))
+    wait_for(lambda: len(bare.open) == 3)
+    for client, size in ((small, 10_000), (large, 50_000), (middling, 20_000)):
+        client.sendall(b"GET /1 HTTP/1.1\r\nCookie: " + b"x" * size)
+    assert read_to_end(large) == 0
+    for client in (small, middling):
+        client.sendall(b"\r\n\r\n")
+        assert wire.answer(client)[0] == 200
+
+
 def test_a_connection_too_many_gets_503(bare, monkeypatch):
     monkeypatch.setattr(connection_limits, "MAX_CONNECTIONS", 3)
     first, *_ = (bare.hold(wire.connect(bare.port)) for _ in range(3))

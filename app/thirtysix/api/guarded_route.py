@@ -43,7 +43,8 @@ class GuardedRoute(APIRoute):
         access = Access(extra["x-access"])
         query_names = self._query_names()
         is_costly = bool(query_names) or getattr(self.endpoint, "costly", False)
-        form = TypeAdapter(self.body_field.field_info.annotation) if self.body_field else None
+        model: Any = self.body_field.field_info.annotation if self.body_field else None
+        form = TypeAdapter(model) if model else None
         refusals = {*extra["x-refusals"], *[Code.INVALID_REQUEST.value] * bool(query_names)}
         if "player" in ROLES.get(access, ()) or is_costly:
             refusals.add(Code.RATE_LIMITED.value)

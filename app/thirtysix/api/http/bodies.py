@@ -20,18 +20,17 @@ _QUOTED = re.compile(r'"((?:[^"\\]|\\["\\])*)"')
 
 async def read_body(receive: Receive, content_length: bytes) -> bytes:
     too_large = content_length.isdigit() and int(content_length[-20:]) > MAX_BODY
-    body = b""
+    body: bytes = b""
     try:
         async with asyncio.timeout(BODY_SECONDS):
             while not too_large:
                 message = await receive()
                 if message["type"] != "http.request":
                     raise ClientDisconnect
-                chunk: bytes = message.get("body", b"")
-                body += chunk
+                body += message.pop("body", b"")  # or it would be held twice during the next wait
                 too_large = len(body) > MAX_BODY
                 if not too_large and not message.get("more_body"):
-                    return body
+                    return bytes(body)
     except TimeoutError:
         raise Refusal(Code.REQUEST_TIMEOUT, f"the body took over {BODY_SECONDS} s") from None
     raise Refusal(Code.TOO_LARGE, f"a body may be at most {MAX_BODY} bytes")

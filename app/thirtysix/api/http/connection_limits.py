@@ -17,7 +17,7 @@ MAX_HEADERS = 200
 MAX_CONNECTIONS = 8192
 # Over all connections: replies that clients have yet to read, and requests yet to be answered.
 MAX_UNSENT = 24 * 1024 * 1024
-MAX_UNANSWERED = 48 * 1024 * 1024
+MAX_UNANSWERED = 32 * 1024 * 1024
 # How long a client may take over its headers, or read nothing; and the same during a shutdown.
 STALL_SECONDS = 30
 STOPPING_STALL_SECONDS = 4
@@ -26,8 +26,9 @@ _WATCH_SECONDS = 2.0
 _UNCOUNTED = 8 * 1024
 # The parser gets this much at a time, so that it can be stopped at a limit or between requests.
 _PIECE = 1024
-# What a pipelined request takes in memory once it is parsed.
+# What a pipelined request, and a header beyond its own bytes, take in memory once parsed.
 _PARSED_BYTES = 3 * 1024
+_HEADER_BYTES = 160
 # Past this, a request has been refused or soon will be, and the rest of it is not parsed.
 _MAX_REQUEST = 256 * 1024
 
@@ -151,9 +152,8 @@ class Protocol(HttpToolsProtocol):
         self.parsing_seconds += thread_time() - began
         if self._unparsed:
             self.flow.pause_reading()
-        self._requests.note(
-            self, self.received + _PARSED_BYTES * len(self.pipeline), MAX_UNANSWERED
-        )
+        parsed = _PARSED_BYTES * len(self.pipeline) + _HEADER_BYTES * len(self.headers or ())
+        self._requests.note(self, self.received + parsed, MAX_UNANSWERED)
 
     def _feed(self, piece: bytes) -> None:
         self._request_bytes += len(piece)
