@@ -1,4 +1,4 @@
-"""Record stores for later releases to open: python -m scripts.make_fixtures tests/fixtures/format-2
+"""Record stores for later releases to open: python -m scripts.make_fixtures tests/fixtures/format-3
 
 Run it once for each new format. A released folder never changes.
 """
@@ -8,12 +8,17 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import ExitStack
+from datetime import date, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.harness import postgres
-from tests.harness.play import Punter, bets, current_round, ok, rig_rounds, spin_round
-from tests.harness.server import SECRET, Server, store_flags, thirtysix
+from tests.harness.customers import Customer
+from tests.harness.drand import Relay
+from tests.harness.play import Punter, bets, current_round, ok, refused, rig_rounds, spin_round
+from tests.harness.server import SECRET, Server, store_flags, thirtysix, wait_for
+from tests.harness.wallet import Wallet
 
 TABLES = """\
 [tables]
@@ -23,6 +28,47 @@ american = { wheel = "american", zero_rule = "la-partage", pays = { n = 35 }, be
 yen = { currency = "JPY", decimals = 0, betting_seconds = 0 }
 """
 REMOVED = 'removed = { zero_rule = "en-prison", betting_seconds = 0 }\n'
+
+
+FIRST_SECRET = "first-" + SECRET
+BEACON = "fair = { beacon = true, betting_seconds = 600 }\n"
+
+
+def change_the_secret(server):
+    server.stop()
+    secrets = {"secret": FIRST_SECRET, "new_secret": SECRET}
+    thirtysix("rotate-secret", *store_flags(server.store), **secrets).check_returncode()
+    server.settings["secret"] = SECRET
+    server.start()
+
+
+def seamless_play(server, wallet, relay):
+    """A spin, a declined wager, and a slip in a beacon round. Gives paths that show them."""
+    customer = Customer(server, wallet, 500)
+    ok(customer.spin({"dz:1": 10, "dz:2": 10, "dz:3": 10, "n:0": 10}))
+    refused(customer.spin({"n:1": 5000}), 409, "insufficient_funds")
+    relay.release(ok(customer.slip("fair", {"ev:red": 100}))["fairness"]["beacon"]["round"])
+    wait_for(lambda: "round" in customer.story())
+    customer.settled()
+    return [f"{customer.path}/journal", "/v1/wallet/calls", "/v1/tables/fair/rounds/1/seal"]
+
+
+def office_work(server):
+    """A credential, an adjustment and a freeze. Gives the token, and paths that show them."""
+    token = ok(server.op.post("/v1/credentials", json={"name": "desk", "role": "viewer"}))["token"]
+    frozen = Punter(server, 0, id="frozen", customer="auth0|abc")
+    body = {"amount": 250, "kind": "adjustment", "reason": "goodwill", "reference": "case-1"}
+    ok(server.op.post(f"{frozen.path}/deposits", json=body, headers={"Idempotency-Key": "1"}))
+    ok(server.op.post(f"{frozen.path}/freeze", json={"reason": "chargeback"}))
+    tomorrow = date.fromisoformat(ok(server.op.get("/v1/settings"))["today"]) + timedelta(1)
+    lists = (
+        "players",
+        "credentials",
+        "actions",
+        "entries?limit=1000",
+        f"reports/daily?to={tomorrow}",
+    )
+    return token, [f"/v1/{name}" for name in lists]
 
 
 def early_days(server, ada):
@@ -72,8 +118,17 @@ def leave_money_in_play(server, ada):
 def record(store, folder):
     """Play on an empty store, and write down what the service answered."""
     folder.mkdir()
-    with Server(store, TABLES + REMOVED) as server:
+    with ExitStack() as stack:
+        wallet = stack.enter_context(Wallet())
+        relay = stack.enter_context(Relay(Path(stack.enter_context(TemporaryDirectory()))))
+        shutil.copy(relay.info_file, folder.parent / "beacon-chain.json")
+        settings = {"secret": FIRST_SECRET, **wallet.settings, **relay.settings}
+        server = stack.enter_context(Server(store, TABLES + REMOVED + BEACON, **settings))
         ada = Punter(server, 10_000, id="ada")
+        ok(ada.spin({"n:36": 10}))
+        change_the_secret(server)
+        ada.token = ok(server.op.post(f"{ada.path}/tokens"))["token"]
+        paths = seamless_play(server, wallet, relay)
         early_days(server, ada)
         replays = [*keyed_requests(server, ada)]
         slip = leave_money_in_play(server, ada)
@@ -81,12 +136,20 @@ def record(store, folder):
         ok(excluded.post("/limits", excluded_until="2999-01-01T00:00:00Z"))
         ok(server.op.post("/v1/tables/american/pause"))
 
-        paths = ["/v1/signing-keys", "/v1/tables", excluded.path, f"{ada.path}/slips/{slip['id']}"]
+        token, lists = office_work(server)
+        paths += [
+            *lists,
+            "/v1/signing-keys",
+            "/v1/tables",
+            excluded.path,
+            f"{ada.path}/slips/{slip['id']}",
+        ]
         paths += [ada.path + part for part in ("", "/journal", "/spins", "/seeds")]
         paths += [
             f"/v1/tables/{t}/{p}" for t in ("prison", "removed") for p in ("rounds", "chains")
         ]
         answers = {"reads": {path: ok(server.op.get(path)) for path in paths}, "replays": replays}
+        answers["staff_token"] = token
         (folder / "answers.json").write_text(json.dumps(answers) + "\n", encoding="utf-8")
         (folder / "proof.jsonl").write_bytes(ada.call("GET", "/proof").content)
         server.stop()

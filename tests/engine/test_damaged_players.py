@@ -97,9 +97,27 @@ def test_money_leaves_only_by_the_signed_journal_and_a_repair_says_what_it_canno
     last = f"WHERE player = '{forged.id}' AND seq = 2"
     sql(store, f"UPDATE entries SET signature = payload {last}")
     refused(forged.transfer("withdrawals", 1000), 409, "set_aside")
+    cut = Punter(server, 1000)
+    ok(cut.transfer("withdrawals", 900))
+    sql(store, f"DELETE FROM entries WHERE player = '{cut.id}' AND seq = 3")
+    refused(cut.transfer("withdrawals", 100), 409, "set_aside")
     damage(seedless, "seed_id = next_seed_id")
     done = repair(server)
     assert done.exit_code == 1
     assert "entry 2 is itself damaged" in done.stdout
     assert "copy seed_id from a backup" in done.stdout
-    assert gauge(server, "set_aside", kind="player") == 2
+    assert gauge(server, "set_aside", kind="player") == 3
+    assert "entries 3 to 3 are missing" in done.stdout
+
+
+def test_a_repair_keeps_a_freeze_and_frees_a_stake_whose_table_has_gone(serve, store):
+    server = serve(store)
+    punter = Punter(server, 1000)
+    punter.rig("0")
+    ok(punter.spin({"ev:red": 100}, table="prison"))
+    ok(server.op.post(f"{punter.path}/freeze", json={"reason": "chargeback"}))
+    damage(punter, "frozen = false")
+    ok(server.op.delete("/v1/tables/prison"))
+    assert repair(server).exit_code == 0
+    state = ok(server.op.get(punter.path))
+    assert (state["frozen"], state["balance"], state["in_play"]) == (True, 1000, 0)

@@ -1,7 +1,7 @@
 """A store that goes back in time under running replicas takes no bets until it is reseeded."""
 
 from tests.harness.commands import run
-from tests.harness.play import Punter, gauge, ok, refused
+from tests.harness.play import Punter, current_round, gauge, ok, refused
 from tests.harness.server import sql, wait_for
 from thirtysix.store.schema import metadata
 
@@ -33,3 +33,12 @@ def test_bets_stop_on_every_replica_though_only_one_lost_its_commits(cluster, se
     for punter.server in (first, second):
         ok(punter.spin({"n:1": 10}))
         assert gauge(punter.server, "rewound") == 0
+
+
+def test_a_reseed_retires_the_chain_of_a_table_whose_settings_are_damaged(serve, tmp_path):
+    server = serve(tmp_path, TABLES)
+    known = current_round(server, "european")["chain"]["commitment"]
+    server.stop()
+    sql(tmp_path, "UPDATE game_tables SET settings = '{'")
+    assert run("reseed", "--data", tmp_path).exit_code == 0
+    assert current_round(server.start(), "european")["chain"]["commitment"] != known

@@ -55,6 +55,11 @@ async def every(session: Session) -> dict[str, StoredTable]:
     return (await _read(session))[0]
 
 
+async def names(session: Session) -> list[str]:
+    """Of removed and damaged tables too."""
+    return [row["id"] for row in await session.rows(_ALL)]
+
+
 async def in_play(session: Session, version: int) -> TableSet:
     stored, damaged = await _read(session)
     settings = {name: table.settings for name, table in stored.items() if table.position}

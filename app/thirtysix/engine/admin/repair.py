@@ -2,8 +2,10 @@
 
 from collections.abc import AsyncIterator
 from datetime import datetime
+from functools import partial
 from typing import NamedTuple, cast
 
+from thirtysix.engine.admin.refunds import refund_holds_of
 from thirtysix.engine.beacon.clock import trusted_chains
 from thirtysix.engine.caller import COMMAND
 from thirtysix.engine.office.actions import record
@@ -15,11 +17,12 @@ from thirtysix.house.entries import epoch_ms
 from thirtysix.house.player import Held, Limits, Player
 from thirtysix.house.seeds import reseed
 from thirtysix.house.slips import OpenSlip
+from thirtysix.house.table_set import TableSet
 from thirtysix.receipts import payloads
 from thirtysix.receipts.flaws import Flaw, Reason, expect
 from thirtysix.receipts.keyring import Keyring
 from thirtysix.rules.settlement import most_returned
-from thirtysix.store import identity, journal, players, seats, set_aside
+from thirtysix.store import actions, identity, journal, players, seats, set_aside
 from thirtysix.store.database import Row
 from thirtysix.verify.ledger import Ledger
 from thirtysix.verify.one_receipt import examine, ordinary_bets, read_rules
@@ -76,7 +79,14 @@ async def _repair_player(store: OpenStore, player_id: str) -> None:
             raise Flaw(Reason.STORED, "the row is gone, and with it the id of the active seed")
         if await journal.find(work.session, player_id, ledger.seq + 1):
             raise Flaw(Reason.SEQUENCE, "the player has new entries: run this again")
+        # Two columns must agree, so that a row with one of them damaged is still repaired.
+        if type(row["seq"]) is int and row["seq"] > ledger.seq and row["prev"] != ledger.prev:
+            detail = (
+                f"entries {ledger.seq + 1} to {row['seq']} are missing: copy them from a backup"
+            )
+            raise Flaw(Reason.CUT, detail)
         player = _rebuilt(work, row, ledger, limits)
+        player.frozen = await _last_told_frozen(work, player_id)
         await _reseat(work, player, ledger)
         # A reseed of the store may have passed this player by.
         fresh, epoch = store.fresh_seeds(), new_token_epoch()
@@ -84,7 +94,28 @@ async def _repair_player(store: OpenStore, player_id: str) -> None:
         await set_aside.clear(work.session, "player", player_id)
         await bring_into_line(work, player_id)
         await rounds_repair.catch_up(work, player_id)
+        # A table may have gone, or changed its currency, while they were set aside.
+        refund_holds_of(
+            work, work.players[player_id], "table_removed", partial(_has_left, work.table_set)
+        )
         record(work, COMMAND, "repair", player=player_id)
+
+
+def _has_left(table_set: TableSet, player: Player, name: str) -> bool:
+    table = table_set.tables.get(name)
+    return table.currency != player.currency if table else name not in table_set.damaged
+
+
+async def _last_told_frozen(work: UnitOfWork, player_id: str) -> bool:
+    """No entry holds a freeze, but the action log does."""
+    latest = [
+        found
+        for action in ("freeze", "unfreeze")
+        for found in await actions.page(
+            work.session, 0, (2**62, ""), 1, player=player_id, action=action
+        )
+    ]
+    return bool(latest) and max(latest, key=lambda found: (found.at, found.id)).action == "freeze"
 
 
 async def _replay(store: OpenStore, player_id: str) -> tuple[Ledger, payloads.PlayerLimits | None]:
@@ -130,7 +161,6 @@ def _rebuilt(
         seq=ledger.seq,
         prev=ledger.prev,
         customer=row["customer"],
-        frozen=bool(row["frozen"]),
         seamless=ledger.created.get("wallet") == "seamless",
         held=held,
         limits=_in_force(limits) if limits else None,

@@ -29,8 +29,8 @@ async def reseed_store(store: OpenStore, action: str = "reseed") -> int:
 async def replace_seeds(store: OpenStore, work: UnitOfWork) -> int:
     """Counts the players. The caller is the only writer."""
     count = 0
-    # Removed tables too: one that comes back would otherwise start on its old next chain.
-    for name in await tables.every(work.session):
+    # Removed and damaged ones too: one that comes back would otherwise start on its old chain.
+    for name in await tables.names(work.session):
         await lifecycle.wind_up(work, name, "reseed")
         await lifecycle.renew_chains(work, name)
     await refund_private_holds(work, "reseed", lambda _player, _table: True)
