@@ -126,6 +126,22 @@ def test_a_process_that_computes_or_waits_for_a_slow_statement_keeps_its_locks(u
     assert not evictions(caplog)
 
 
+def test_a_writer_is_vouched_for_from_its_first_transaction(url):
+    vouching = """
+        SELECT FROM pg_stat_activity
+        WHERE application_name LIKE 'thirtysix watch: ' || pg_backend_pid() || ' %'
+    """
+
+    async def run():
+        database = await open_database(url)
+        async with database.write() as session:
+            found = await session.rows(Query(text(vouching)))
+        await database.close()
+        return found
+
+    assert len(asyncio.run(run())) == 1
+
+
 def test_an_audit_may_rest_in_its_snapshot(url):
     async def run():
         auditor, replica = await open_database(url), await open_database(url)

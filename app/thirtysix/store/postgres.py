@@ -50,8 +50,7 @@ _WRITER_SETUP = """
 # A role's own time limits are meant for requests, and would stop every try at a long migration.
 _MIGRATOR_SETUP = f"""
     SELECT set_config('statement_timeout', '0', true), set_config('lock_timeout', '0', true),
-        set_config('idle_in_transaction_session_timeout', '5min', true), {_DURABLE},
-        pg_backend_pid() AS pid
+        set_config('idle_in_transaction_session_timeout', '5min', true), {_DURABLE}
 """
 
 
@@ -180,8 +179,7 @@ class Postgres:
             connection = await self._connector.connect(WRITER, _STATEMENT_SECONDS)
             try:
                 await connection.execute(_WRITER_SETUP)
-                # Asked for, since a pooler tells its clients a number of its own.
-                self._watch.writer_pid = await connection.fetchval("SELECT pg_backend_pid()")
+                await self._watch.follow(connection)
             except BaseException:
                 connection.terminate()
                 raise
@@ -222,24 +220,30 @@ async def _no_reset(_connection: object) -> None:
 
 
 async def _prepare(connector: Connector, migrate: Change) -> None:
-    def engine(name: str) -> AsyncEngine:
+    async def connect(watch: StallWatch | None) -> "Connection":
+        connection = await connector.connect(WRITER if watch else "thirtysix", None)
+        if watch:
+            await watch.follow(connection)
+        return connection
+
+    def engine(watch: StallWatch | None) -> AsyncEngine:
         return create_async_engine(
             "postgresql+asyncpg://",
-            async_creator=lambda: connector.connect(name, None),
+            async_creator=lambda: connect(watch),
             poolclass=NullPool,
             # Whoever waited for the lock must see what its holder did.
             isolation_level="READ COMMITTED",
         )
 
-    async with engine("thirtysix").begin() as connection:
+    async with engine(None).begin() as connection:
         if migrate == "make":
             _check_encoding((await connection.exec_driver_sql("SHOW server_encoding")).scalar_one())
         if not await connection.run_sync(is_behind, migrate):
             return
     watch = StallWatch(connector)
     try:
-        async with engine(WRITER).begin() as connection:
-            watch.writer_pid = (await connection.exec_driver_sql(_MIGRATOR_SETUP)).one().pid
+        async with engine(watch).begin() as connection:
+            await connection.exec_driver_sql(_MIGRATOR_SETUP)
             await connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_LOCK})")
             await connection.run_sync(upgrade, migrate)
     finally:

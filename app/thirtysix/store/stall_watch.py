@@ -49,15 +49,27 @@ _END = """
 
 class StallWatch:
     def __init__(self, connector: Connector) -> None:
-        self.writer_pid = 0
+        self._writer_pid = self._named_pid = 0
         # If the server is waiting too, and the event loop is free, their connection is lost.
         self.writer_awaits_server = False
         self._connector = connector
         self._main_loop = asyncio.get_running_loop()
         self._loop = asyncio.new_event_loop()
+        self._new_writer = asyncio.Event()
         self._task = self._loop.create_task(self._keep_watch())
         self._thread = threading.Thread(target=self._run, name="stall watch", daemon=True)
         self._thread.start()
+
+    async def follow(self, writer: "Connection") -> None:
+        """Before its first transaction, which would look stalled until it is vouched for."""
+        # Asked for, since a pooler tells its clients a number of its own.
+        self._writer_pid = await writer.fetchval("SELECT pg_backend_pid()")
+        with suppress(RuntimeError):
+            self._loop.call_soon_threadsafe(self._new_writer.set)
+        # Not for ever: the server may have no connection left for the watch.
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while self._named_pid != self._writer_pid and time.monotonic() < deadline:  # noqa: ASYNC110
+            await asyncio.sleep(0.005)
 
     async def stop(self) -> None:
         with suppress(RuntimeError):  # its loop has closed already
@@ -89,16 +101,21 @@ class StallWatch:
         while True:
             loop_is_free = threading.Event()
             self._main_loop.call_soon_threadsafe(loop_is_free.set)
-            await asyncio.sleep(_LOOK_SECONDS)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_LOOK_SECONDS):
+                    await self._new_writer.wait()
+            self._new_writer.clear()
+            pid = self._writer_pid
             waits = self.writer_awaits_server and loop_is_free.is_set()
-            name = f"thirtysix watch: {self.writer_pid} {'waits' if waits else 'works'}"
+            name = f"thirtysix watch: {pid} {'waits' if waits else 'works'}"
             if name != named:
                 named = await connection.fetchval(_RENAME, name)
+                self._named_pid = pid
             asked = time.monotonic()
-            rows = map(tuple, await connection.fetch(_LOOK, self.writer_pid))
+            rows = map(tuple, await connection.fetch(_LOOK, self._writer_pid))
             first_seen = {row: first_seen.get(row, time.monotonic()) for row in rows}
-            for (pid, state_change, _), since in first_seen.items():
+            for (other, state_change, _), since in first_seen.items():
                 if asked - since >= STALL_SECONDS and await connection.fetchval(
-                    _END, pid, state_change
+                    _END, other, state_change
                 ):
-                    log.warning("a stalled replica lost its locks", extra={"backend": pid})
+                    log.warning("a stalled replica lost its locks", extra={"backend": other})
