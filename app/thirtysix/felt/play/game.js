@@ -1,7 +1,7 @@
 // One player at one table. Every task that talks to the service waits its turn here, starts by
 // catching up with it, and ends with the dealer showing what has changed.
 
-import { backoffMs, nullIfMissing, Refused, Unreachable } from "../api.js";
+import { backoffMs, Refused, Unreachable } from "../api.js";
 import { randomHex, same } from "../check/bytes.js";
 import { Discrepancy } from "../check/receipts.js";
 import { Memory } from "../memory.js";
@@ -11,6 +11,7 @@ import { Visit } from "../model/visit.js";
 import { Voice } from "../voice.js";
 import { Beacons } from "./beacons.js";
 import { Betting } from "./betting.js";
+import { catchUp } from "./catch-up.js";
 import { Dealer } from "./dealer.js";
 import { Prompts } from "./prompts.js";
 import { Rounds } from "./rounds.js";
@@ -232,7 +233,8 @@ export class Game {
 		const objection = betting.objectionTo(bets);
 		if (objection) throw new Refused(objection);
 		const [table, { rules }] = [state.table.id, terms];
-		if (state.round) {
+		if (state.mode === "shared") {
+			if (!state.round) return null;
 			const { number: round, fairness } = state.round;
 			const body = { table, round, bets, rules };
 			return /** @type {const} */ ({ route: "slips", body, terms, fairness, pressedAt });
@@ -245,62 +247,8 @@ export class Game {
 	}
 
 	async #catchUp() {
-		const { account, api, dealer, rounds, state } = this;
-		const shared = state.mode === "shared";
-		this.findings.recall();
-		/** @type {[Table | null, Partial<Player>, Sight | null]} */
-		let [table, status, sight] = await Promise.all([
-			api.get(api.tablePath(state.table.id)).catch(nullIfMissing),
-			this.playerId ? api.get(api.playerPath) : {},
-			shared ? rounds.look() : null,
-		]);
-		state.barred = null;
-		// After the round, so that a round seen to be settled has its entry here.
-		if (this.playerId) await this.#pull();
-		if (table?.beacon) state.mode = "shared";
-		if (!state.standing) {
-			this.speak();
-			const stakes = [...account.standing.slips, ...account.standing.held];
-			if (stakes.some((stake) => stake.table === state.table.id && stake.round !== null)) {
-				state.mode = "shared";
-			}
-		}
-		/** @type {Saying[]} */
-		const sayings = [];
-		/** @type {unknown} */
-		let failure = null;
-		const played = await this.wagers.resume().catch((error) => {
-			if (!(error instanceof Discrepancy || (error instanceof Refused && !error.barsTheToken))) {
-				throw error;
-			}
-			failure = error;
-			return null;
-		});
-		if (state.takingBack !== null) sayings.push(...(await rounds.takeBack(state.takingBack)));
-		if (state.mode === "shared" && (!sight || (dealer.payment && !sight.ended))) {
-			sight = await rounds.look(Boolean(dealer.payment));
-		}
-		// The wallet was asked before the journal showed that its money had moved.
-		if (status.wallet === "seamless" && account.news.length) status = await api.get(api.playerPath);
+		await catchUp(this);
 		this.#failures = 0;
-		const changes = { table: table ?? state.table, gone: !table, status, connected: true };
-		if (sayings.length) state.takingBack = null;
-		await dealer.present({ changes, sight, played, sayings });
-		this.prompts.listen();
-		if (failure) this.report(failure);
-	}
-
-	/** A false entry stops the journal there. What came before it is still shown. */
-	async #pull() {
-		const onProgress = (/** @type {number} */ count) => this.state.tell([["checking", { count }]]);
-		try {
-			await this.account.pull(onProgress);
-		} catch (error) {
-			if (!(error instanceof Discrepancy)) throw error;
-			this.report(error);
-		}
-		const [said] = this.state.notice?.sayings ?? [];
-		if (Array.isArray(said) && said[0] === "checking") this.state.notice = null;
 	}
 
 	/** @param {() => Promise<void>} task */
