@@ -74,9 +74,13 @@ def test_a_click_at_each_spots_place_bets_its_key(request, sit, device, wheel, c
     points = where_a_dealer_puts_chips(page, wheel)
     assert len(points) == page.locator("[data-key]").count() == count
     assert set(ZERO_SPOTS[wheel].split()) < set(points)
+    # The browser says what lies at every point. A real press costs more, so some get one.
     press = page.touchscreen.tap if device == "phone" else page.mouse.click
-    for point in points.values():
-        press(point.real, point.imag)
+    hit = "(felt, all) => all.forEach(([x, y]) => felt.shadowRoot.elementFromPoint(x, y).click())"
+    places = [(point.real, point.imag) for point in points.values()]
+    seat.felt.evaluate(hit, places[:-20])
+    for place in places[-20:]:
+        press(*place)
     seat.button("Spin").click()
     seat.ready()
     # Bets keep their order, so two spots that had changed places would show.

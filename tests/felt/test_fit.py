@@ -103,14 +103,21 @@ def crowded(sit, house, table, currency, balance):
 
 
 @pytest.mark.parametrize(
-    ("table", "currency", "balance"),
-    [("yen", "JPY", 123_456_789), ("prison", "EUR", 12_345_678), ("coin", "BTC", 1_234_567_891)],
+    ("table", "currency", "balance", "languages"),
+    [
+        ("yen", "JPY", 123_456_789, ["de"]),
+        ("prison", "EUR", 12_345_678, ["de"]),
+        ("coin", "BTC", 1_234_567_891, LANGUAGES),
+    ],
 )
-def test_nothing_is_cut_off_or_too_small(sit, house, page, table, currency, balance):
+def test_nothing_is_cut_off_or_too_small(sit, house, page, table, currency, balance, languages):
+    """Every language with the longest amounts, and the longest language with the others."""
     seat, flaws = crowded(sit, house, table, currency, balance), {}
     for screen in SCREENS:
         resize(page, *screen)
-        found = seat.felt.evaluate(IN_EVERY_LANGUAGE, LANGUAGES) + seat.felt.evaluate(UNDER_BADGES)
+        # Back and forth, so that each screen starts in the language that is already set.
+        languages = languages[::-1]
+        found = seat.felt.evaluate(IN_EVERY_LANGUAGE, languages) + seat.felt.evaluate(UNDER_BADGES)
         flaws |= {screen: found} if found else {}
     assert flaws == {}
 

@@ -43,6 +43,16 @@ SPIN_AND_LOOK = f"""async (felt) => {{
     }});
     return [detail.pocket, find(".called").firstChild.firstChild.data, balls];
 }}"""
+LAND_IN_EACH = f"""async (felt, [api, name, pockets]) => {{
+    const wheel = new (await import(`${{api}}/felt/view/wheel.js`)).Wheel(), balls = [];
+    wheel.fit(name);
+    felt.shadowRoot.querySelector(".wheel").replaceWith(wheel.element);
+    for (const pocket of pockets) {{
+        await wheel.land(pocket);
+        balls.push(({LOOK})(wheel.element).ball);
+    }}
+    return balls;
+}}"""
 MOVES = "wheel.getAnimations({subtree: true})"
 
 
@@ -58,10 +68,12 @@ def test_the_ball_rests_in_the_paid_pocket_at_every_size(sit, page, wheel):
     seen = page.locator(".wheel").evaluate(LOOK)["order"]
     assert seen[seen.index("0") :] + seen[: seen.index("0")] == order
     land_slowly(seat, 0.001)
-    # Not in the wheel's order, so that each landing starts from somewhere else.
-    for pocket in sorted(order):
+    for pocket in (order[19], "0"):
         seat.rig(pocket, size=len(order))
         assert seat.felt.evaluate(SPIN_AND_LOOK) == [pocket, pocket, [[pocket]] * 3]
+    # Not in the wheel's order, so that each landing starts from somewhere else.
+    landed = seat.felt.evaluate(LAND_IN_EACH, [seat.player.server.url, wheel, sorted(order)])
+    assert landed == [[pocket] for pocket in sorted(order)]
 
 
 def test_the_wheel_turns_until_the_answer_and_nothing_shows_before_it_lands(sit, page):
