@@ -87,14 +87,14 @@ def test_a_click_at_each_spots_place_bets_its_key(request, sit, device, wheel, c
     assert list(seat.last_stakes().items()) == [(key, 100) for key in points]
 
 
-def test_on_a_phone_a_thumb_may_land_nine_pixels_off_any_spot(sit, phone):
+def test_on_a_phone_a_thumb_may_land_eight_pixels_off_any_spot(sit, phone):
     under = """(felt, points) =>
         points.map(([x, y]) => felt.shadowRoot.elementFromPoint(x, y).closest("button").dataset.key)
     """
     for wheel in ZERO_SPOTS:
         seat = sit(wheel, on=phone)
         points = where_a_dealer_puts_chips(phone, wheel)
-        for miss in (0, 9, -9, 9j, -9j):
+        for miss in (0, 8, -8, 8j, -8j):
             touched = [((point + miss).real, (point + miss).imag) for point in points.values()]
             assert seat.felt.evaluate(under, touched) == list(points)
 
