@@ -169,3 +169,10 @@ def test_erasure_waits_for_the_money_then_leaves_no_id_or_reason_but_keeps_an_ex
     assert ok(server.op.get(f"{yen.path}/journal"))["items"]
     back = Punter(server, 0, customer=customer)
     refused(back.transfer("deposits", 1), 409, "player_excluded")
+
+
+def test_a_repeated_request_does_not_bring_back_an_erased_player(server):
+    request = {"json": {"customer": "erased|again"}, "headers": {"Idempotency-Key": "signup-7"}}
+    player = ok(server.op.post("/v1/players", **request))["id"]
+    ok(server.op.post(f"/v1/players/{player}/erase"))
+    refused(server.op.post("/v1/players", **request), 422, "idempotency_conflict")

@@ -5,10 +5,10 @@ from collections.abc import Awaitable, Callable
 
 import orjson
 
-from thirtysix.engine.metering import give_way
 from thirtysix.engine.open_store import OpenStore
 from thirtysix.house.entries import rfc3339
 from thirtysix.house.returns import Returns
+from thirtysix.metering import give_way
 from thirtysix.rules.refusals import Unavailable
 from thirtysix.store import periods
 

@@ -6,7 +6,8 @@ import time
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from thirtysix.engine import metering, metrics
+from thirtysix import metering
+from thirtysix.engine import metrics
 from thirtysix.engine.batch import Answer, Command, Reply, run_batch
 from thirtysix.engine.open_store import OpenStore
 from thirtysix.engine.tasks import standing

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 import orjson
-from sqlalchemy import select, update
+from sqlalchemy import select
 
 from thirtysix.house.player import PLAYER_FIELDS, Held, Player, player_values
 from thirtysix.store.database import Row, Session
@@ -32,7 +32,7 @@ _PAGE_HOLDING = Query(_AFTER.where(_c.held.is_not(None)))
 _INSERT = inserting(players, _COLUMNS)
 _UPDATE = updating(players, _COLUMNS)
 _BLOCK = updating(players, ["id", "checksum"])
-_REVOKE = Query(update(players).where(_c.id == Arg(1)).values(token_epoch=Arg(2)).returning(_c.id))
+_REVOKE = updating(players, ["id", "token_epoch"])
 
 # Not the token's epoch or the day's counts, which no entry follows from. Never reorder these.
 _covered = attrgetter(
@@ -127,5 +127,5 @@ async def block(session: Session, ids: Iterable[str]) -> None:
     await session.run_each(_BLOCK, [(id, _NO_CHECKSUM_FITS) for id in ids])
 
 
-async def set_token_epoch(session: Session, player_id: str, epoch: str) -> bool:
-    return bool(await session.rows(_REVOKE, player_id, epoch))
+async def set_token_epoch(session: Session, player_id: str, epoch: str) -> None:
+    await session.run_each(_REVOKE, [(player_id, epoch)])

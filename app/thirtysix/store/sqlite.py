@@ -3,6 +3,7 @@
 import asyncio
 import sqlite3
 import threading
+import time
 from collections.abc import AsyncIterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing, suppress
@@ -12,6 +13,7 @@ import orjson
 from sqlalchemy import NullPool, create_engine
 from sqlalchemy.exc import DBAPIError
 
+from thirtysix import metering
 from thirtysix.rules.refusals import OutcomeUnknown, Unavailable
 from thirtysix.store.database import Rejected, Row, Session, StoreError
 from thirtysix.store.migrate import Change, is_behind, upgrade
@@ -73,16 +75,20 @@ class _Background:
 
     async def rows(self, query: Query, *args: object) -> Sequence[Row]:
         loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._threads, self._fetch, query, args)
+        rows, seconds = await loop.run_in_executor(self._threads, self._fetch, query, args)
+        # The thread competes with the event loop for the interpreter and the cores.
+        if meter := metering.current.get():
+            meter.charge(seconds)
+        return rows
 
-    def _fetch(self, query: Query, args: Sequence[object]) -> Sequence[Row]:
-        thread = threading.get_ident()
+    def _fetch(self, query: Query, args: Sequence[object]) -> tuple[Sequence[Row], float]:
+        thread, began = threading.get_ident(), time.thread_time()
         if thread not in self._sessions:
             try:
                 self._sessions[thread] = _Session(connect(self._path))
             except sqlite3.Error as error:
                 raise Unavailable from error
-        return self._sessions[thread].fetch(query, args)
+        return self._sessions[thread].fetch(query, args), time.thread_time() - began
 
     async def run_each(self, query: Query, rows: Sequence[Sequence[object]]) -> None:
         raise TypeError("this session only reads")

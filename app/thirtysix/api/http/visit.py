@@ -8,10 +8,10 @@ from typing import Any
 
 from starlette.types import Message, Scope, Send
 
+from thirtysix import metering
 from thirtysix.api.http.connection_limits import Protocol
 from thirtysix.api.http.lanes import Lane, Lanes, Turn
 from thirtysix.api.http.rate import subscriber
-from thirtysix.engine import metering
 from thirtysix.engine.caller import Caller
 from thirtysix.rules.refusals import Refusal
 

@@ -52,6 +52,10 @@ async def _enrol(context: Context, command: Command, token_seconds: int) -> Resp
     created, account = orjson.loads(reply.json()), command.newcomer
     if reply.replayed or account is None:
         account = await context.service.history.player(created["player"])
+        # An erased player would be beyond the reach of that customer's exclusions.
+        if command.newcomer and command.newcomer.customer != account.customer:
+            detail = "the player that this Idempotency-Key made has been erased: send a new key"
+            raise Refusal(Code.IDEMPOTENCY_CONFLICT, detail)
     created |= context.tokens.issue(account, token_seconds)
     if account.customer is not None:
         created["customer"] = account.customer

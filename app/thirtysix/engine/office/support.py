@@ -1,20 +1,17 @@
 """Freezing and erasing a customer: changes to all of their players that make no entry."""
 
-import asyncio
-import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from thirtysix.engine.batch import no_player
 from thirtysix.engine.caller import Caller
+from thirtysix.engine.holding import holding
 from thirtysix.engine.office.actions import record
 from thirtysix.engine.office.customers import Customers
 from thirtysix.engine.open_store import OpenStore, new_token_epoch
 from thirtysix.engine.unit_of_work import UnitOfWork
 from thirtysix.engine.wallet import erasure
-from thirtysix.engine.writer import BUSY_SECONDS
 from thirtysix.house.player import Player
-from thirtysix.rules.refusals import Code, Damaged, Refusal, Unavailable
+from thirtysix.rules.refusals import Code, Damaged, Refusal
 from thirtysix.store import actions
 
 
@@ -73,20 +70,8 @@ def _check_no_money(player: Player) -> None:
 @asynccontextmanager
 async def _holding(store: OpenStore, player_id: str) -> AsyncIterator[tuple[UnitOfWork, list[str]]]:
     """A unit of work that has locked all of a customer's players, whose ids come with it."""
-    deadline = time.monotonic() + BUSY_SECONDS
-    while time.monotonic() < deadline:
-        async with store.unit_of_work() as work:
-            # Waiting for a lock in here would hold up every bet on this replica.
-            await work.lock([player_id], wait=False)
-            part = work.part(Customers)
-            await part.load([(player_id, None)])
-            if player_id in work.damaged:
-                raise Damaged("player", player_id)
-            if not work.busy:
-                if player_id not in work.players:
-                    raise no_player(player_id)
-                id = work.players[player_id].customer
-                yield work, [player_id] if id is None else sorted(part.held[id].players.values())
-                return
-        await asyncio.sleep(0.02)
-    raise Unavailable("another request holds this player")
+    async with holding(store, player_id, Customers) as work:
+        if player_id in work.damaged:
+            raise Damaged("player", player_id)
+        id, held = work.players[player_id].customer, work.part(Customers).held
+        yield work, [player_id] if id is None else sorted(held[id].players.values())

@@ -1,4 +1,4 @@
-"""How the engine's work is put down to the request that asked for it."""
+"""How work is put down to the request that asked for it."""
 
 import time
 from collections.abc import Callable
