@@ -47,10 +47,15 @@ def seamless_play(server, wallet, relay):
     customer = Customer(server, wallet, 500)
     ok(customer.spin({"dz:1": 10, "dz:2": 10, "dz:3": 10, "n:0": 10}))
     refused(customer.spin({"n:1": 5000}), 409, "insufficient_funds")
-    relay.release(ok(customer.slip("fair", {"ev:red": 100}))["fairness"]["beacon"]["round"])
+    slip = ok(customer.slip("fair", {"ev:red": 100}))
+    relay.release(slip["fairness"]["beacon"]["round"])
     wait_for(lambda: "round" in customer.story())
     customer.settled()
-    return [f"{customer.path}/journal", "/v1/wallet/calls", "/v1/tables/fair/rounds/1/seal"]
+    return [
+        f"{customer.path}/journal",
+        "/v1/wallet/calls",
+        f"/v1/tables/fair/rounds/{slip['round']}/seal",
+    ]
 
 
 def office_work(server):
