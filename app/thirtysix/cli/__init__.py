@@ -1,5 +1,7 @@
 """The `thirtysix` command. Each command imports what it needs when it runs, to start quickly."""
 
+import gc
+
 import typer
 
 from thirtysix.cli.audit import audit
@@ -40,4 +42,5 @@ app.command(cls=SimulateCommand)(simulate)
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # imports make no garbage, and looking for it slows every start
     app(prog_name="thirtysix")
