@@ -12,7 +12,7 @@ TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def test_every_file_is_served_with_its_type_and_whole_unless_it_is_joined(demo):
-    files = [path for path in FELT.rglob("*.*") if path.suffix != ".html"]
+    files = [path for path in FELT.rglob("*.*") if path.suffix not in (".html", "")]
     assert FELT / "felt.js" in files
     for path in files:
         response = demo.anyone.get(f"/felt/{path.relative_to(FELT).as_posix()}")

@@ -189,15 +189,24 @@ class Premises:
 
     def fail_writes(self, crowd, _dice):
         """No write to a file succeeds. This stands in for a full disk where none can be mounted."""
-        if self._cluster:
-            pid = (self._cluster.folder / "postmaster.pid").read_text().split()[0]
-            writers = [child.pid for child in psutil.Process(int(pid)).children()]
-        else:
-            writers = [self.servers[0].process.pid]
-        # PostgreSQL crashes, and comes back with new processes that have no such limit.
-        with crowd.until_more("503", 1 if self._cluster else 12):
-            self._limit_files(writers, 1)
-        self._limit_files(writers, "unlimited")
+        for _ in range(5):
+            if self._cluster:
+                pid = (self._cluster.folder / "postmaster.pid").read_text().split()[0]
+                writers = [child.pid for child in psutil.Process(int(pid)).children()]
+            else:
+                writers = [self.servers[0].process.pid]
+            try:
+                # PostgreSQL crashes, and comes back with new processes that have no such limit.
+                with crowd.until_more("503", 1 if self._cluster else 12, seconds=20):
+                    self._limit_files(writers, 1)
+                return
+            except TimeoutError:
+                # No client met the fault. That is harmless only if play is going on.
+                crowd.tally["failed writes that no client met"] += 1
+                crowd.play(20)
+            finally:
+                self._limit_files(writers, "unlimited")
+        raise Breach("writes were made to fail, and no client was refused")
 
     def _new_cluster(self, **options):
         with mock.patch("tempfile.tempdir", str(self._disk)):
