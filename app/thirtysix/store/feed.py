@@ -57,11 +57,12 @@ _q, _f, _e = feed_queue.c, feed.c, entries.c
 _FILED = Queued._fields[:6]
 _ROW = {"id": Arg(1), "size": Arg(2), "entries": Arg(3)}
 _NEXT_TURN = select(func.coalesce(func.max(_q.turn), 0) + 1).scalar_subquery()
-# Read while the players are locked, so a player's later entry has a later turn on any replica.
+# Read while the players are locked, so a player's later entry has a later turn on any replica,
+# even if the clock has stepped back.
 _MICROSECONDS = cast(extract("epoch", func.clock_timestamp()) * 1_000_000, BigInteger)
 _ENQUEUE = Query(
     insert(feed_queue).values(turn=_NEXT_TURN, **_ROW).inline(),
-    insert(feed_queue).values(turn=_MICROSECONDS, **_ROW).inline(),
+    insert(feed_queue).values(turn=func.greatest(_MICROSECONDS, _NEXT_TURN), **_ROW).inline(),
 )
 _LAST_TURN = Query(select(func.max(_q.turn).label("turn")))
 _WAITING = Query(select(_q.turn, _q.id, _q.size).order_by(_q.turn, _q.id).limit(Arg(1)))
