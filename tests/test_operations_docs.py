@@ -12,7 +12,7 @@ import pytest
 import yaml
 from prometheus_client import REGISTRY
 
-from tests.fixtures.recorded import FORMATS, load, secret_of
+from tests.fixtures.recorded import FORMATS, load, secret_of, settings_of
 from tests.harness import postgres
 from tests.harness.commands import run
 from tests.harness.needs import ROOT, need
@@ -164,7 +164,7 @@ def test_the_sqlite_backup_commands(tmp_path):
     load(LATEST, tmp_path)
     before = reseeds(tmp_path)
     script = example(BACKUPS, "thirtysix backup") + example(BACKUPS, "thirtysix restore")
-    shell(script, tmp_path, data=tmp_path, secret=secret_of(LATEST))
+    shell(script, tmp_path, data=tmp_path, **settings_of(LATEST))
     assert reseeds(tmp_path) == before + 1
 
 
@@ -174,7 +174,7 @@ def test_the_postgres_backup_commands(cluster, tmp_path):
     script = example(BACKUPS, "pg_dump")
     shell(script, tmp_path, {"RESTORED": restored}, database=live, secret=secret)
     assert reseeds(restored) == reseeds(live) + 1
-    assert run("audit", "--database", restored, secret=secret).exit_code == 0
+    assert run("audit", "--database", restored, **settings_of(LATEST)).exit_code == 0
 
 
 def test_the_commands_that_change_the_secret_and_move_to_postgres(cluster, tmp_path):
@@ -182,8 +182,10 @@ def test_the_commands_that_change_the_secret_and_move_to_postgres(cluster, tmp_p
     (tmp_path / "secret").write_text(secret_of(LATEST))
     url = cluster.new_database()
     script = example(SECRETS, "rotate-secret") + example(POSTGRESQL, "thirtysix copy")
-    printed = shell(script, tmp_path, {"TARGET": url}, data=tmp_path, secret=None)
-    assert run("audit", "--database", url, secret=printed.split()[0]).exit_code == 0
+    settings = settings_of(LATEST) | {"secret": None}
+    printed = shell(script, tmp_path, {"TARGET": url}, data=tmp_path, **settings)
+    settings["secret"] = printed.split()[0]
+    assert run("audit", "--database", url, **settings).exit_code == 0
 
 
 def test_the_compose_file_gives_two_replicas_good_settings(tmp_path, monkeypatch):
