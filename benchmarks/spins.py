@@ -106,7 +106,7 @@ def speed(database: str, turns: int, seconds: float) -> None:
         usual = baseline("ORM, a transaction per request", stack, stores.new())
         alone = ours("thirtysix, one connection", server, spins(crowd), connections=1)
         interleave([bare, many, one, usual, alone], turns, seconds)
-        compare("against the bare route", many, bare, 0.45 if database == "sqlite" else 0.33)
+        compare("against the bare route", many, bare, 0.7 if database == "sqlite" else 0.57)
         compare("against the usual design", many, usual, 10)
         compare("one player against 1,000", one, many, 0.9)
 
