@@ -11,7 +11,6 @@ from thirtysix.receipts.secrets import Secrets
 from thirtysix.receipts.signing import PAYLOAD_VERSION, receipt_hash
 from thirtysix.rules.bets import MAX_MONEY
 
-DAY = 86_400_000
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from thirtysix.replies.base import Money, Reply, one_of
-from thirtysix.replies.play import Entry
+from thirtysix.replies.entries import Entry
 
 Role = Annotated[str, one_of("viewer support backend admin")]
 

@@ -20,11 +20,11 @@ from thirtysix.replies.entries import (
     Account,
     BeaconFairness,
     Bet,
+    Entry,
     Fairness,
     Rules,
     SettledBet,
 )
-from thirtysix.replies.entries import Entry as Entry
 from thirtysix.rules.refusals import Code
 
 

@@ -47,7 +47,7 @@ class OfficeRoutes(Routes[Http]):
 
     @streaming
     def list_credentials(self, *, page_size: int = PAGE_SIZE) -> Stream[Credential]:
-        """Revoked and expired ones too."""
+        """Those that have not been revoked, oldest first."""
         return self._list(Credential, Call("GET", path("credentials"), query={"limit": page_size}))
 
     @operation
