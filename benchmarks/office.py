@@ -27,11 +27,12 @@ from thirtysix.engine.caller import OPERATOR
 from thirtysix.engine.office.sequencer import Sequencer
 from thirtysix.engine.open_store import OpenStore, open_store
 from thirtysix.house import accounts
-from thirtysix.house.entries import DAY, EntrySigner, epoch_ms
+from thirtysix.house.entries import EntrySigner, epoch_ms
 from thirtysix.house.player import Player
 from thirtysix.house.spin import Wager, spin
 from thirtysix.rules.tables import BUILT_IN
 
+DAY = 86_400_000
 ENTRIES_A_DAY = 10_000
 # One commit for each half hour: 20 new players with their deposits, and their spins.
 COMMITS_A_DAY, NEWCOMERS, SPINS = 50, 20, 160
