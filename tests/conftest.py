@@ -3,11 +3,12 @@ from contextlib import ExitStack
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.harness import postgres
+from tests.harness import forked, postgres
 from tests.harness.needs import need
 from tests.harness.server import Server
 
 pytest.register_assert_rewrite("tests.harness.play")
+forked.enable()
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[*HealthCheck]

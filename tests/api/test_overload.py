@@ -1,12 +1,15 @@
 import resource
 import select
 import signal
+import sys
 from contextlib import ExitStack, closing
 from itertools import combinations, islice
+from unittest import mock
 
 import httpx
 import pytest
 
+from tests.harness import server as harness
 from tests.harness import wire
 from tests.harness.play import Punter, bets, ok, refused
 from tests.harness.relay import locked
@@ -14,6 +17,13 @@ from tests.harness.server import Server, sql, wait_for
 from thirtysix.api.http.rate import MAX_ADDRESSES, RateLimit
 from thirtysix.rules.refusals import Refusal
 
+CRAMPED = """
+from resource import RLIMIT_NOFILE, getrlimit, setrlimit
+from thirtysix.cli import main
+
+setrlimit(RLIMIT_NOFILE, (1024, getrlimit(RLIMIT_NOFILE)[1]))
+main()
+"""
 SPIN = {"bets": bets({"n:1": 10})}
 WIDE = {f"sp:{a}-{b}": 10 for a, b in islice(combinations(range(37), 2), 500)}
 
@@ -25,9 +35,9 @@ def guarded(cluster):
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     settings = {"public_rate": 0.3, "trusted_proxies": "127.0.0.2, 10.0.0.0/8"}
     with closing(Server(cluster.new_database(), **settings)) as server:
-        yield server.start(
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (1024, most))
-        )
+        with mock.patch.object(harness, "COMMAND", [sys.executable, "-c", CRAMPED]):
+            server.start()
+        yield server
 
 
 @pytest.fixture

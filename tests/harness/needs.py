@@ -28,5 +28,6 @@ def outside_cases(name):
 
 
 def chromium():
-    found = shutil.which("chromium") or shutil.which("chromium-browser")
-    return need(found, "chromium is not on PATH")
+    """The headless shell is the same engine with no browser around it, and costs less."""
+    names = ("chromium-headless-shell", "chromium", "chromium-browser")
+    return need(next(filter(None, map(shutil.which, names)), None), "chromium is not on PATH")

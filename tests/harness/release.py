@@ -60,9 +60,9 @@ class _ServerOf(Server):
         super().__init__(*args, **settings)
         self._variables = version.variables
 
-    def launch(self, **popen):
+    def launch(self):
         with patch.dict(os.environ, self._variables):
-            super().launch(**popen)
+            super().launch()
 
 
 CHECKOUT = Version(ROOT)

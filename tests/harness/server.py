@@ -13,6 +13,8 @@ from pathlib import Path
 
 import httpx
 
+from tests.harness import forked
+
 OPERATOR_KEY = "test-operator-key-" + "k" * 20
 SECRET = "test-secret-" + "s" * 30
 COMMAND = [sys.executable, "-m", "thirtysix"]
@@ -29,8 +31,20 @@ def environment(**settings):
 def thirtysix(*args, **settings):
     """Run a command to its end."""
     command = [*COMMAND, *map(str, args)]
-    env = environment(**settings)
-    return subprocess.run(command, env=env, capture_output=True, text=True, timeout=120)
+    with tempfile.TemporaryDirectory(prefix="thirtysix-command-") as folder:
+        said = Path(folder, "out"), Path(folder, "log")
+        process = _starter(args, settings)(command, environment(**settings), *said)
+        try:
+            status = process.wait(120)
+        finally:
+            process.send_signal(signal.SIGKILL)
+        return subprocess.CompletedProcess(command, status, *(path.read_text() for path in said))
+
+
+def _starter(args, settings):
+    """A fork will not do for a command that starts processes of its own."""
+    parent = "workers" in settings or {"--workers", "verify", "simulate", "lab"} & {*args}
+    return forked.start_afresh if parent else forked.start
 
 
 def wait_for(condition, seconds=30):
@@ -76,15 +90,16 @@ class Server:
         self.op = httpx.Client(headers=bearer(OPERATOR_KEY), timeout=60, verify=False)
         self.anyone = httpx.Client(timeout=60, verify=False)
 
-    def launch(self, **popen):
+    def launch(self):
         command = [*COMMAND, "serve", *store_flags(self.store)]
         if self.tables is not None:
             path = Path(self._scratch.name, "tables.toml")
             path.write_text(self.tables, encoding="utf-8")
             command += ["--tables", str(path)]
-        with self._out.open("w") as out, self._log.open("a") as log:
-            env = environment(**self.settings)
-            self.process = subprocess.Popen(command, env=env, stdout=out, stderr=log, **popen)
+        self._out.write_text("")
+        self._log.touch()
+        env = environment(**self.settings)
+        self.process = _starter(command, self.settings)(command, env, self._out, self._log)
 
     def wait_until_up(self):
         def address():
@@ -97,8 +112,8 @@ class Server:
         self.anyone.get("/healthz").raise_for_status()
         return self
 
-    def start(self, **popen):
-        self.launch(**popen)
+    def start(self):
+        self.launch()
         return self.wait_until_up()
 
     def stop(self, how=signal.SIGTERM):
