@@ -13,7 +13,7 @@ from thirtysix.receipts import payloads
 from thirtysix.rules.bets import Bet, RawBet, added_up
 from thirtysix.rules.keys import parse_key
 from thirtysix.rules.refusals import Code, Refusal
-from thirtysix.rules.settlement import most_returned, settle
+from thirtysix.rules.settlement import Rules, most_returned, settle
 from thirtysix.rules.wheels import color
 
 
@@ -49,11 +49,16 @@ def accept(
     stake = sum(bet.stake for bet in bets)
     count_stake(player, signer, stake, f"{round.table}/{round.number}")
     player.check_funds(stake)
-    best = max(stake, most_returned(bets, table.rules))
+    best = best_case(bets, table.rules)
     player.check_headroom(best - stake)
     return OpenSlip(
         id=next_id(player), bets=[bet.raw() for bet in bets], stake=stake, best=best, day=player.day
     )
+
+
+def best_case(bets: Sequence[Bet], rules: Rules) -> int:
+    """The most that a slip can bring back, by a win or a refund."""
+    return max(sum(bet.stake for bet in bets), most_returned(bets, rules))
 
 
 def exposure_of(seat: Seat, round: Round) -> Exposure:

@@ -7,13 +7,14 @@ from functools import partial
 from typing import Literal, TypeAlias
 
 from thirtysix.engine.caller import HOUSE, Caller
+from thirtysix.engine.holding import holding
 from thirtysix.engine.office.actions import record
 from thirtysix.engine.open_store import OpenStore
 from thirtysix.engine.unit_of_work import UnitOfWork
 from thirtysix.engine.wallet.calls import PENDING, WalletCalls
 from thirtysix.engine.wallet.queries import find
 from thirtysix.house import wagers
-from thirtysix.rules.refusals import Code, Damaged, Refusal, Unavailable
+from thirtysix.rules.refusals import Code, Damaged, Refusal
 from thirtysix.store import wallet_calls, wallet_slips
 from thirtysix.store.wallet_calls import Call
 
@@ -38,11 +39,8 @@ async def settle(
 ) -> Call:
     """`send` owes the call, or for a bet its rollback. `dismiss` lets the wallet's books stand."""
     player_id = (await find(store.reader, id)).player
-    async with store.unit_of_work() as work:
+    async with holding(store, player_id) as work:
         work.table_set.check_not_rewound()
-        await work.lock([player_id], wait=False)
-        if work.busy:
-            raise Unavailable("another request holds this player")
         if (player := work.players.get(player_id)) is None:
             raise Damaged("player", player_id)
         call, calls, now = await find(work.session, id), work.part(WalletCalls), work.signer.now
