@@ -12,7 +12,7 @@ groups:
         expr: max by (job, kind) (thirtysix_set_aside) > 0
         labels: {severity: critical}
         annotations:
-          summary: A damaged row has stopped a player or a table. Run `thirtysix repair`.
+          summary: A damaged row has stopped a player, a table or the feed. Run `thirtysix repair`.
 
       - alert: ThirtysixRoundUnsettled
         expr: max by (job, waiting_for) (thirtysix_oldest_unsettled_round_seconds{waiting_for!="beacon"}) > 30

@@ -1,6 +1,7 @@
 """The console in Chromium, against a real service. The browser's zone and language are not its."""
 
 import csv
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -8,7 +9,7 @@ from playwright.sync_api import expect
 from tests.felt.seat import serious_violations
 from tests.harness.customers import Customer
 from tests.harness.play import Punter, ok, refused
-from tests.harness.server import sql, thirtysix
+from tests.harness.server import OPERATOR_KEY, sql, thirtysix
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -272,3 +273,15 @@ def test_what_is_stuck_shows_and_an_admin_settles_a_call_under_review(console, s
     expect(console.main).to_contain_text("No call fits")
     customer.settled()
     assert customer.funds == 10_000
+
+
+def test_a_feed_that_is_set_aside_shows_in_place_of_the_figures(console, server):
+    sql(server.store, "INSERT INTO set_aside VALUES ('feed', 'entries', 0, 'its sums are damaged')")
+    try:
+        console.sign_in(OPERATOR_KEY)
+        expect(console.page.get_by_role("banner")).to_contain_text("operator")
+        console.open("", "Today")
+        expect(console.main).to_contain_text(re.compile("The feed since .*: its sums are damaged"))
+        expect(console.tile("Turnover")).to_have_count(0)
+    finally:
+        sql(server.store, "DELETE FROM set_aside WHERE kind = 'feed'")

@@ -36,7 +36,7 @@ PROBLEMS: dict[Code, tuple[int, str]] = {
     Code.TOO_SOON: (409, "The player's least time between bets has not passed"),
     Code.PLAYER_FROZEN: (409, "The operator has frozen the player"),
     Code.RULES_CHANGED: (409, "The table's rules are not the ones expected"),
-    Code.SET_ASIDE: (409, "The player's or table's stored row is damaged, and awaits repair"),
+    Code.SET_ASIDE: (409, "A row of the player, table or feed is damaged, and awaits repair"),
     Code.WALLET_REFUSED: (409, "The operator's wallet refused the stake"),
     Code.WALLET_MODE: (409, "That is not for a player whose money is in the operator's wallet"),
     Code.ROUNDS_ONLY: (409, "A beacon table has no private spins"),

@@ -6,7 +6,7 @@ from thirtysix.cli.options import Data, DatabaseUrl
 
 
 def repair(data: Data = None, database: DatabaseUrl = None) -> None:
-    """Put damaged players and tables right from their signed entries. It works while serving."""
+    """Put whatever has a damaged row right from the signed entries. It works while serving."""
     from thirtysix.ops.repair import run_repair
     from thirtysix.ops.settings import store_settings
 
@@ -15,7 +15,8 @@ def repair(data: Data = None, database: DatabaseUrl = None) -> None:
         done = (
             "repaired, with new seeds: issue them a new token" if kind == "player" else "repaired"
         )
-        echo(f"{kind} {name!a}: {f'NOT repaired: {obstacle}' if obstacle else done}")
+        what = "the feed" if kind == "feed" else f"{kind} {name!a}"
+        echo(f"{what}: {f'NOT repaired: {obstacle}' if obstacle else done}")
     if not outcomes:
         echo("Nothing is set aside, and every player's row is sound.")
     if any(outcome.obstacle for outcome in outcomes):

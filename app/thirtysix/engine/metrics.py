@@ -36,7 +36,7 @@ ROUNDS = Counter("thirtysix_rounds", "Rounds settled.", ["table"])
 # Of the whole store, and measured at each scrape.
 _store_gauge = partial(Gauge, multiprocess_mode="mostrecent")
 REWOUND = _store_gauge("thirtysix_rewound", "1 while bets are refused for lost commits.")
-SET_ASIDE = _store_gauge("thirtysix_set_aside", "Players and tables with damaged rows.", ["kind"])
+SET_ASIDE = _store_gauge("thirtysix_set_aside", "What is stopped for a damaged row.", ["kind"])
 OLDEST_ROUND = _store_gauge(
     "thirtysix_oldest_unsettled_round_seconds", "Time since it was due.", ["waiting_for"]
 )

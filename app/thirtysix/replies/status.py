@@ -9,7 +9,7 @@ from thirtysix.replies.base import Reply, one_of
 
 
 class SetAside(Reply):
-    kind: Annotated[str, one_of("player table")]
+    kind: Annotated[str, one_of("player table feed")]
     name: str
     since: datetime
     cause: str

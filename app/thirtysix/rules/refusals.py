@@ -88,8 +88,8 @@ class OutcomeUnknown(Refusal):
 
 
 class Damaged(Refusal):
-    def __init__(self, kind: str, name: str) -> None:
-        detail = f"{kind} {name} is set aside for a damaged row, until `thirtysix repair` is run"
+    def __init__(self, *what: str) -> None:
+        detail = f"{' '.join(what)} is set aside for a damaged row, until `thirtysix repair` is run"
         super().__init__(Code.SET_ASIDE, detail)
 
 

@@ -7,7 +7,7 @@ sequencer at a time numbers what has been committed, and a number never shows be
 
 from collections.abc import Sequence
 from functools import cache
-from secrets import token_hex
+from hashlib import sha256
 from typing import NamedTuple
 
 import orjson
@@ -77,8 +77,8 @@ _TAKE = Query(
 )
 _END = Query(select(func.coalesce(func.max(_f.position), 0).label("position")))
 _FILE = inserting(feed, ["position", *_FILED])
-_JOINED = feed.join(entries, (_e.player == _f.player) & (_e.seq == _f.seq))
-_SIGNATURE = Query(select(_e.signature).select_from(_JOINED).where(_f.position == Arg(1)))
+JOINED = feed.join(entries, (_e.player == _f.player) & (_e.seq == _f.seq))
+_SIGNATURE = Query(select(_e.signature).select_from(JOINED).where(_f.position == Arg(1)))
 _SHOWN = (*Stored._fields, "to_player", "to_house", "to_cashier", "to_held")
 
 
@@ -92,7 +92,13 @@ async def enqueue(session: Session, new: Sequence[NewEntry]) -> None:
         adjustment = cashier != 0 and orjson.loads(payload).get("kind") == "adjustment"
         filed = (player, type, table, seq, created_at, payout)
         queued.append((*filed, currency, stake, house, cashier, held, adjustment))
-    await session.rows(_ENQUEUE, token_hex(8), len(queued), orjson.dumps(queued))
+    content = orjson.dumps(queued)
+    await session.rows(_ENQUEUE, _id_of(content), len(queued), content)
+
+
+def _id_of(content: bytes) -> str:
+    """It serves as a checksum too: a changed amount would go into the sums unnoticed."""
+    return sha256(content).hexdigest()[:16]
 
 
 async def last_turn(session: Session) -> int | None:
@@ -114,6 +120,8 @@ async def take(session: Session, commits: Sequence[Waiting]) -> list[Queued]:
     """Remove those of these that are still queued, and give their entries in order."""
     ids = [commit.id for commit in commits]
     rows = await session.rows(_TAKE, commits[0].turn, commits[-1].turn, ids)
+    if any(row["id"] != _id_of(row["entries"]) for row in rows):
+        raise ValueError("a row of the queue does not match its checksum")
     return [
         Queued._make(entry)
         for row in sorted(rows, key=lambda row: (row["turn"], row["id"]))

@@ -3,6 +3,7 @@
 import json as big_json
 import re
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from datetime import date
 from typing import Annotated, Any
 
@@ -23,7 +24,7 @@ from thirtysix.receipts.payloads import ENTRY_TYPES
 from thirtysix.replies import Page
 from thirtysix.replies.office import Day, Feed, StoreSettings
 from thirtysix.rules.bets import MAX_MONEY
-from thirtysix.rules.refusals import Fault, InvalidRequest
+from thirtysix.rules.refusals import Code, Damaged, Fault, InvalidRequest
 
 routes = router("finance")
 
@@ -38,7 +39,10 @@ _Date = Annotated[str | None, Query(json_schema_extra={"format": "date"})]
 
 
 @routes.get(
-    "/v1/entries", response_model=Feed, responses=ALSO_CSV, openapi_extra=open_to(Access.VIEWER)
+    "/v1/entries",
+    response_model=Feed,
+    responses=ALSO_CSV,
+    openapi_extra=open_to(Access.VIEWER, Code.SET_ASIDE),
 )
 async def read_feed(
     request: Request,
@@ -100,7 +104,7 @@ def _entry_row(item: Item) -> tuple[object, ...]:
     "/v1/reports/daily",
     response_model=Page[Day],
     responses=ALSO_CSV,
-    openapi_extra=open_to(Access.VIEWER),
+    openapi_extra=open_to(Access.VIEWER, Code.SET_ASIDE),
 )
 async def get_daily_report(
     engine: Engine,
@@ -155,7 +159,8 @@ def _day_row(item: dict[str, Any]) -> list[object]:
 async def get_settings(engine: Engine) -> Response:
     """What it takes to read the figures: the time zone, today, and each currency's decimals."""
     store = engine.store
-    await engine.sequencer.catch_up()
+    with suppress(Damaged):  # the console must still open, to show that
+        await engine.sequencer.catch_up()
     today, decimals = await daily.today(store), await daily.decimals(store)
     return json(
         {

@@ -31,7 +31,7 @@ async function whatIsStuck() {
 		...status.set_aside.map(({ kind, name, since, cause }) => [
 			badge("Set aside", "bad"),
 			[
-				kind === "player" ? ["Player ", playerLink(name)] : `Table ${name}`,
+				{ player: ["Player ", playerLink(name)], table: `Table ${name}`, feed: "The feed" }[kind],
 				` since ${when(since)}: ${cause}. Run `,
 				h("code", {}, "thirtysix repair"),
 				".",
@@ -56,9 +56,17 @@ export async function overviewPage(query) {
 	const { today, timezone, currencies } = session.store;
 	const first = addDays(today, 1 - DAYS);
 	const [report, stuck] = await Promise.all([
-		getAll("reports/daily", { from: first }),
+		getAll("reports/daily", { from: first }).catch((error) => {
+			if (error.code !== "set_aside") throw error;
+		}),
 		whatIsStuck(),
 	]);
+	const items = stuck.map(([mark, words]) => h("li", {}, mark, h("span", {}, words)));
+	const attention = stuck.length > 0 && card("Needs attention", null, h("ul.stuck", {}, items));
+	if (!report) {
+		const why = "No figures until the feed is repaired";
+		return [titleBar("Today", why, button("Refresh", reload)), attention];
+	}
 	const codes = currencies.map(({ code }) => code);
 	const played = (code) => report.filter((day) => day.currency === code && day.turnover).length;
 	const busiest = codes.toSorted((one, other) => played(other) - played(one))[0];
@@ -84,7 +92,6 @@ export async function overviewPage(query) {
 		column("Payouts", "payouts"),
 		column("GGR", "ggr"),
 	];
-	const items = stuck.map(([mark, words]) => h("li", {}, mark, h("span", {}, words)));
 	return [
 		titleBar(
 			"Today",
@@ -93,7 +100,7 @@ export async function overviewPage(query) {
 			codes.length > 1 && h("nav.tabs", { "aria-label": "Currency" }, choices),
 			button("Refresh", reload),
 		),
-		stuck.length > 0 && card("Needs attention", null, h("ul.stuck", {}, items)),
+		attention,
 		tiles(
 			["Turnover", figure("turnover"), before("turnover")],
 			["GGR", figure("ggr"), before("ggr")],

@@ -1,6 +1,6 @@
 """Putting damaged rows right from what was signed."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from datetime import datetime
 from functools import partial
 from typing import NamedTuple, cast
@@ -10,18 +10,18 @@ from thirtysix.engine.beacon.clock import trusted_chains
 from thirtysix.engine.caller import COMMAND
 from thirtysix.engine.office.actions import record
 from thirtysix.engine.office.customers import bring_into_line
+from thirtysix.engine.office.feed_repair import repair_feed
 from thirtysix.engine.open_store import OpenStore, new_token_epoch
 from thirtysix.engine.rounds import repair as rounds_repair
 from thirtysix.engine.unit_of_work import UnitOfWork
 from thirtysix.house.entries import epoch_ms
 from thirtysix.house.player import Held, Limits, Player
 from thirtysix.house.seeds import reseed
-from thirtysix.house.slips import OpenSlip
+from thirtysix.house.slips import OpenSlip, best_case
 from thirtysix.house.table_set import TableSet
 from thirtysix.receipts import payloads
 from thirtysix.receipts.flaws import Flaw, Reason, expect
 from thirtysix.receipts.keyring import Keyring
-from thirtysix.rules.settlement import most_returned
 from thirtysix.store import actions, identity, journal, players, seats, set_aside
 from thirtysix.store.database import Row
 from thirtysix.verify.ledger import Ledger
@@ -42,11 +42,15 @@ async def repair_store(store: OpenStore) -> AsyncIterator[Outcome]:
     async with store.unit_of_work(alone=True) as work:
         await rounds_repair.find_damage(work)
     # Tables first: a player may have a round to catch up on at one of them.
-    for kind, name, _, _ in sorted(
-        await set_aside.every(store.reader), key=lambda row: row.kind != "table"
-    ):
+    repairs: dict[set_aside.Kind, Callable[[OpenStore, str], Awaitable[None]]] = {
+        "table": _repair_table,
+        "player": _repair_player,
+        "feed": lambda store, _: repair_feed(store),
+    }
+    aside = await set_aside.every(store.reader)
+    for kind, name, _, _ in sorted(aside, key=lambda row: [*repairs].index(row.kind)):
         try:
-            await (_repair_player if kind == "player" else _repair_table)(store, name)
+            await repairs[kind](store, name)
         except Flaw as flaw:
             yield Outcome(kind, name, flaw.detail)
         else:
@@ -190,5 +194,5 @@ async def _reseat(work: UnitOfWork, player: Player, ledger: Ledger) -> None:
 
 def _open_slip(slip: payloads.Slip) -> OpenSlip:
     rules = read_rules(slip["rules"])
-    best = max(slip["stake"], most_returned(ordinary_bets(slip["bets"], rules.wheel), rules))
+    best = best_case(ordinary_bets(slip["bets"], rules.wheel), rules)
     return OpenSlip(id=slip["id"], bets=slip["bets"], stake=slip["stake"], best=best, day=0)

@@ -5,14 +5,18 @@ import logging
 import time
 from contextlib import suppress
 from itertools import accumulate
+from typing import Final
 
 from thirtysix.engine.open_store import OpenStore
 from thirtysix.engine.tasks import standing
-from thirtysix.rules.refusals import Refusal, Unavailable
-from thirtysix.store import feed, sums
+from thirtysix.rules.refusals import Damaged, Refusal, Unavailable
+from thirtysix.store import feed, set_aside, sums
+from thirtysix.store.database import Session
+from thirtysix.store.players import DAMAGE
 
 log = logging.getLogger(__name__)
 
+FEED: Final = ("feed", "entries")  # its kind and name, when it is set aside
 STEP = 1000  # entries in one commit, which holds up bets for a few milliseconds
 _IDLE_SECONDS = 1
 # However hard readers poll, they add no more commits than this allows.
@@ -34,6 +38,7 @@ class Sequencer:
     async def catch_up(self) -> None:
         """Returns once the feed and the sums hold all that was committed before the call."""
         asked = time.monotonic()
+        await _check_sound(self._store.reader)
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS):
                 await self._turn.acquire()
@@ -60,7 +65,7 @@ class Sequencer:
                     await self._pass()
                 self._trouble = ""
             except Refusal:
-                pass  # the database's trouble, which the writer and the probe report
+                pass  # damage, or the database's trouble, which the writer and the probe report
             except Exception as error:
                 # Play does not need the feed, so it goes on.
                 if repr(error) != self._trouble:
@@ -68,6 +73,15 @@ class Sequencer:
                 self._trouble = repr(error)
 
     async def _pass(self, deadline: float = float("inf")) -> None:
+        await _check_sound(self._store.reader)
+        try:
+            await self._empty_queue(deadline)
+        except DAMAGE as error:
+            async with self._store.unit_of_work() as work:
+                work.set_aside(*FEED, f"a row of its queue or sums is damaged ({error!a:.100})")
+            raise Damaged("the feed") from None
+
+    async def _empty_queue(self, deadline: float) -> None:
         began = time.monotonic()
         goal = await feed.last_turn(self._store.reader)
         while goal is not None and (commits := await self._next_commits()):
@@ -90,8 +104,14 @@ class Sequencer:
         async with self._store.unit_of_work() as work:
             if not await feed.try_lock(work.session):
                 return False
+            await _check_sound(work.session)  # a repair may have begun
             if queued := await feed.take(work.session, commits):
                 first = await feed.end(work.session) + 1
                 await feed.append(work.session, first, queued)
                 await sums.add(work.session, first, queued)
         return True
+
+
+async def _check_sound(session: Session) -> None:
+    if await set_aside.cause(session, *FEED):
+        raise Damaged("the feed")

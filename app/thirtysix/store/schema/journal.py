@@ -93,7 +93,7 @@ writers = Table(
     "writers", metadata, *columns(Name, "id", key=True), *columns(BigInteger, "commits")
 )
 
-# Players and tables whose rows are damaged, until they are repaired.
+# Whatever has a damaged row, until it is repaired.
 set_aside = Table(
     "set_aside",
     metadata,

@@ -1,6 +1,7 @@
 """The back office's tables. The entries so far are queued for the feed and the daily sums."""
 
 from contextlib import suppress
+from hashlib import sha256
 from typing import Any
 
 import orjson
@@ -97,9 +98,8 @@ def _queue_entries() -> None:
         done += len(rows)
         report(connection, "entries queued for the feed", done, total)
         entries = orjson.dumps([_queued(row) for row in rows])
-        connection.execute(
-            insert, {"turn": done, "id": f"0001-{done}", "size": len(rows), "entries": entries}
-        )
+        id = sha256(entries).hexdigest()[:16]
+        connection.execute(insert, {"turn": done, "id": id, "size": len(rows), "entries": entries})
     connection.execute(text("DROP TABLE feed_order"))
 
 
