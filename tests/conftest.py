@@ -41,7 +41,8 @@ betting_seconds = 0
 @pytest.fixture(scope="session")
 def cluster():
     need(postgres.binaries(), "PostgreSQL's initdb is not installed")
-    with postgres.Cluster() as running:
+    # Neither matters to a test, since the machine stays up and no database lives long.
+    with postgres.Cluster(fsync="off", autovacuum="off") as running:
         yield running
 
 

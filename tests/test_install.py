@@ -28,9 +28,13 @@ def tools(tmp_path_factory):
     folder = tmp_path_factory.mktemp("install")
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
     subprocess.run(build, cwd=ROOT, check=True)
-    venv.create(folder / "env", with_pip=True, symlinks=True)
+    venv.create(folder / "env", symlinks=True)
+    # This environment's pip, which spares installing another.
+    pip = folder / "env/bin/pip"
+    pip.write_text(f'#!/bin/sh\nexec "{sys.executable}" -m pip --python "{folder}/env" "$@"\n')
+    pip.chmod(0o755)
     pinned = ["-c", ROOT / "requirements" / "service.txt"]
-    install = [folder / "env/bin/pip", "install", "-q", "--no-compile", *pinned]
+    install = [pip, "install", "-q", "--no-compile", *pinned]
     subprocess.run([*install, *folder.glob("*.whl")], check=True)
     return folder / "env" / "bin"
 

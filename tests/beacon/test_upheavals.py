@@ -9,6 +9,7 @@ from tests.beacon.steps import STAKES, check_paid, claims, named, round_of
 from tests.harness import offline
 from tests.harness.customers import Customer
 from tests.harness.drand import BEACON_TABLE
+from tests.harness.effort import usually_on
 from tests.harness.play import Punter, current_round, ok, refused
 from tests.harness.rulebook import sha256
 from tests.harness.server import SECRET, sql, thirtysix
@@ -32,6 +33,7 @@ def check_settles(server, relay, player, slip):
     return check_paid(player, slip, relay.chain.signature(named(slip)))
 
 
+@usually_on("postgres")
 def test_kills_a_new_secret_removals_new_settings_and_a_reseed(serve, store, relay):
     """In one story, to spare the starts."""
     tables = BEACON_TABLE + BEACON_TABLE.replace("fair", "later").replace("600", "900")

@@ -26,10 +26,10 @@ BESIDES_KILLS = {
 }
 
 
-def fault_run(database, kills, seed, tell=lambda _fault: None):
+def fault_run(database, kills, seed, tell=lambda _fault: None, besides=None):
     """The evidence and a tally, if the model and the audit find nothing wrong."""
     dice = random.Random(seed)
-    faults = ["kill"] * kills + BESIDES_KILLS[database] * max(kills // 20, 1)
+    faults = ["kill"] * kills + (besides or BESIDES_KILLS[database]) * max(kills // 20, 1)
     dice.shuffle(faults)
     room = {"sqlite": 128, "postgres": 384}[database]  # a failover needs two clusters
     with closing(Premises(database, megabytes=room + 3 * kills)) as premises:
@@ -45,7 +45,7 @@ def fault_run(database, kills, seed, tell=lambda _fault: None):
             evidence = crowd.finish()
         model.check(evidence)
         tally = {"faults": Counter(faults), "clients": crowd.tally}
-        if database == "postgres":
+        if "fail_over" in faults:
             tell("a failover that loses commits")
             tally["spins forgotten in the last failover"] = lose_commits_in_a_failover(premises)
         audit = thirtysix("audit", *store_flags(premises.store))

@@ -6,12 +6,15 @@ import pytest
 from tests.faults import model
 from tests.faults.run import fault_run
 from tests.harness import postgres
+from tests.harness.effort import effort
 from tests.harness.needs import need
 
 
 @cache
 def short_run(database):
-    return fault_run(database, kills=2, seed=36)
+    # PostgreSQL's other faults are slow to stage, and most have tests of their own.
+    some = {"postgres": ["lose_commits", "crash_database", "freeze"]}.get(database)
+    return fault_run(database, kills=2, seed=36, besides=effort(some, None))
 
 
 @pytest.mark.timeout(900)

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.felt.seat import PHONE, serious_violations
+from tests.harness.effort import effort
 from tests.harness.play import ok
 
 KNOWN = """async ([api, language, wheel, keys]) => {
@@ -99,7 +100,7 @@ def test_a_whole_game_by_keyboard_is_announced(sit, page):
 
 
 @pytest.mark.parametrize(
-    ("wheel", "size", "spots"), [("european", None, 157), ("american", PHONE, 161)]
+    ("wheel", "size", "spots"), [("american", PHONE, 161), *effort([], [("european", None, 157)])]
 )
 def test_arrow_keys_reach_every_spot(sit, page, wheel, size, spots):
     if size:

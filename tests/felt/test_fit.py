@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.harness.effort import effort
 from tests.harness.play import Punter, ok
 
 SCREENS = {
@@ -105,9 +106,8 @@ def crowded(sit, house, table, currency, balance):
 @pytest.mark.parametrize(
     ("table", "currency", "balance", "languages"),
     [
-        ("yen", "JPY", 123_456_789, ["de"]),
-        ("prison", "EUR", 12_345_678, ["de"]),
         ("coin", "BTC", 1_234_567_891, LANGUAGES),
+        *effort([], [("yen", "JPY", 123_456_789, ["de"]), ("prison", "EUR", 12_345_678, ["de"])]),
     ],
 )
 def test_nothing_is_cut_off_or_too_small(sit, house, page, table, currency, balance, languages):

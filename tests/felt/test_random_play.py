@@ -7,9 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.felt.seat import SLIPS, SPINS
+from tests.harness.effort import effort
 from tests.harness.play import ok, rig_rounds, spin_round
 
-STEPS = 40
+STEPS = effort(14, 40)
 TABLES = ["prison", "french", "american"]
 KEYS = ["n:0", "n:17", "sp:16-17", "co:1-2-4-5", "dz:2", "col:3", "ev:red", "ev:black", "ev:odd"]
 SHOWN = """async (felt) => {
@@ -185,7 +186,7 @@ class Session:
 
 
 @pytest.mark.timeout(900)
-@pytest.mark.parametrize("seed", [1])
+@pytest.mark.parametrize("seed", effort([1], [1, 2]))
 def test_the_felt_equals_the_journal_after_every_step(sit, house, other_tab, seed):
     # A stake en prison to start with, since chance would seldom bring one.
     rig_rounds(house, "prison", "0")

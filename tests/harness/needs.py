@@ -30,4 +30,4 @@ def outside_cases(name):
 def chromium():
     """The headless shell is the same engine with no browser around it, and costs less."""
     names = ("chromium-headless-shell", "chromium", "chromium-browser")
-    return need(next(filter(None, map(shutil.which, names)), None), "chromium is not on PATH")
+    return need(next(filter(None, map(shutil.which, names)), None), "Chromium is not on PATH")

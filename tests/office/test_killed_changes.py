@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 from tests.harness.commands import run
+from tests.harness.effort import usually_on
 from tests.harness.play import Punter, ok
 from tests.harness.server import environment, store_flags
 
@@ -26,6 +27,7 @@ main()
 """
 
 
+@usually_on("postgres")
 def test_a_killed_apply_refunds_nothing_and_the_next_refunds_once(serve, store, tmp_path):
     server = serve(store, "[tables]\nstays = {}\ngoes = { betting_seconds = 0 }\n")
     punter = Punter(server, 1000)

@@ -8,8 +8,7 @@ from types import SimpleNamespace
 import psutil
 
 from tests.harness import postgres
-from tests.harness.release import CHECKOUT
-from tests.harness.server import OPERATOR_KEY, bearer, sql, store_flags
+from tests.harness.server import OPERATOR_KEY, bearer, sql, store_flags, thirtysix
 from tests.promises.compare import lost
 from tests.promises.programs import PLAY, TABLES
 
@@ -83,7 +82,7 @@ def test_a_store_and_its_backup_open_whole(release, store, serve, tmp_path, requ
         return server
 
     def run(*args):
-        succeeds(CHECKOUT.thirtysix(*args, **past.settings))
+        succeeds(thirtysix(*args, **past.settings))
 
     server = opened(store)
     assert lost(past.pages, pages(server)) == []

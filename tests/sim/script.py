@@ -1,5 +1,6 @@
 """Playing a visit on scripted pockets, dice or cards, through the real engine in CPython."""
 
+import os
 from typing import NamedTuple
 
 import pytest
@@ -17,7 +18,8 @@ CARDS = {card_text(card): card for card in range(DECK)}
 @pytest.fixture(scope="module", autouse=True)
 def compile_cache(tmp_path_factory):
     """One cache for the whole run: it starts cold, and leaves the user's own alone."""
-    folder = tmp_path_factory.getbasetemp() / "compiled"
+    own = tmp_path_factory.getbasetemp()
+    folder = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "compiled"
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("NUMBA_CACHE_DIR", str(folder))
         yield folder

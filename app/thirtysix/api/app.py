@@ -105,10 +105,9 @@ def build_api() -> FastAPI:
         redoc_url=None,
         redirect_slashes=False,
         swagger_ui_parameters={"validatorUrl": None},
-        generate_unique_id_function=lambda route: route.name,
     )
-    for router in _ROUTERS:
-        api.include_router(router)
+    # `include_router` would build every route a second time, during the first requests.
+    api.router.routes += [route for router in _ROUTERS for route in router.routes]
     for error in (Refusal, RequestValidationError, HTTPException, ClientDisconnect, Exception):
         api.add_exception_handler(error, _explain)
     api.openapi = cache(lambda: document(api))  # type: ignore[method-assign]

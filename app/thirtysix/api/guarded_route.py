@@ -93,7 +93,9 @@ def _query_names(dependant: Dependant) -> list[str]:
 
 
 def router(tag: str) -> APIRouter:
-    return APIRouter(route_class=GuardedRoute, tags=[tag])
+    return APIRouter(
+        route_class=GuardedRoute, tags=[tag], generate_unique_id_function=lambda route: route.name
+    )
 
 
 def _refuse_if_riddled(form: TypeAdapter[Any], parsed: Any) -> None:

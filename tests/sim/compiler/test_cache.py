@@ -95,11 +95,12 @@ def test_code_comes_back_from_disk_and_a_damaged_file_is_replaced(
     def in_a_new_process():
         monkeypatch.setattr(cache, "_ENTRY_POINTS", {})
         compilations.clear()
-        return play(mine())
+        return play(mine(step=7))
 
-    first = play(mine())
+    others = set(compile_cache.rglob("*"))
+    first = play(mine(step=7))
     assert (in_a_new_process(), compilations) == (first, [])
-    for path in compile_cache.rglob("*_call_hook*"):
+    for path in set(compile_cache.rglob("*_call_hook*")) - others:
         path.write_bytes(path.read_bytes()[:40])
     assert (in_a_new_process(), compilations) == (first, ["_call_hook"])
     assert (in_a_new_process(), compilations) == (first, [])

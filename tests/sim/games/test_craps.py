@@ -13,6 +13,7 @@ from crapssim.strategy.odds import (
     PassLineOddsMultiplier,
 )
 
+from tests.harness.effort import effort
 from tests.sim.script import Does, play
 from thirtysix.sim.errors import BrokenRule
 
@@ -231,8 +232,7 @@ def percent(loss, wagered):
     [
         ("pass", 1.414, 1.414),
         ("dont-pass", 1.364, 1.364),
-        ("pass,odds=1", 1.414, 0.848),
-        ("pass,odds=2", 1.414, 0.606),
+        *effort([], [("pass,odds=1", 1.414, 0.848), ("pass,odds=2", 1.414, 0.606)]),
         ("pass,odds=5", 1.414, 0.374),
     ],
 )
