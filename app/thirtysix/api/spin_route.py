@@ -10,11 +10,12 @@ from typing import Any
 
 from fastapi import FastAPI, Response
 from pydantic import ValidationError
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from thirtysix.api.auth import Access, authenticate, check_access
 from thirtysix.api.context import Context
 from thirtysix.api.http.bodies import content_hash, idempotency_key, parse_json, read_body
+from thirtysix.api.http.connection_limits import Protocol
 from thirtysix.api.http.lanes import Lanes
 from thirtysix.api.http.visit import MAX_PLAIN, Visit, lane_of
 from thirtysix.api.problems import invalid, invalid_body, problem
@@ -51,12 +52,19 @@ class SpinRoute:
         context: Context = self._api.state.context
         # Reversed, so that the first of a repeated header counts, as it does in Starlette.
         headers: dict[bytes, bytes] = dict(reversed(scope["headers"]))
+        connection: Protocol = scope["state"]["connection"]
         player, caller = path[1], None
         try:
             caller = await authenticate(context, headers.get(b"authorization", b""))
-            body = await _body(context, caller, player, headers, receive)
-            size = scope["state"]["connection"].received
-            if len(body) > MAX_PLAIN_BODY or size > MAX_PLAIN:
+            try:
+                check_access(caller, ACCESS, player)
+                body = connection.arrived_body(MAX_PLAIN_BODY) or await read_body(
+                    receive, headers.get(b"content-length", b"")
+                )
+            except Refusal:
+                await context.service.history.check_not_revoked(caller)
+                raise
+            if len(body) > MAX_PLAIN_BODY or connection.received > MAX_PLAIN:
                 visit = Visit(self._lanes, scope, send)
                 return await visit.run(_in_turn(visit, context, caller, player, headers, body))
             self._lanes.begin_plain()
@@ -68,23 +76,12 @@ class SpinRoute:
             response = problem(refusal)
             cheap = refusal.code is not Code.INVALID_REQUEST
         else:
-            return await _answer(reply, send)
-        if cheap and scope["state"]["connection"].received <= MAX_PLAIN:
+            return await send(_whole(reply))
+        if cheap and connection.received <= MAX_PLAIN:
             return await _refuse(response, send)
         visit = Visit(self._lanes, scope, send)
         lane = lane_of(caller, player) if caller else visit.address
         return await visit.run(_refuse_in_turn(visit, lane, response))
-
-
-async def _body(
-    context: Context, caller: Caller, player: str, headers: dict[bytes, bytes], receive: Receive
-) -> bytes:
-    try:
-        check_access(caller, ACCESS, player)
-        return await read_body(receive, headers.get(b"content-length", b""))
-    except Refusal:
-        await context.service.history.check_not_revoked(caller)
-        raise
 
 
 async def _spin(
@@ -131,7 +128,10 @@ async def _in_turn(
     except Refusal as refusal:
         response = problem(refusal)
     else:
-        return await _answer(reply, visit.send)
+        start = _whole(reply)
+        content = start.pop("body")
+        await visit.send(start)
+        return await visit.send({"type": "http.response.body", "body": content})
     return await _refuse(response, visit.send)
 
 
@@ -143,13 +143,12 @@ async def _refuse_in_turn(visit: Visit, lane: Hashable, response: Response) -> N
     await _refuse(response, visit.send)
 
 
-async def _answer(reply: Reply, send: Send) -> None:
+def _whole(reply: Reply) -> Message:
     content = reply.json()
     headers = [_JSON, (b"content-length", b"%d" % len(content))]
     if reply.replayed:
         headers.append(_REPLAYED)
-    await send({"type": "http.response.start", "status": 201, "headers": headers})
-    await send({"type": "http.response.body", "body": content})
+    return {"type": "http.response.start", "status": 201, "headers": headers, "body": content}
 
 
 async def _refuse(response: Response, send: Send) -> None:

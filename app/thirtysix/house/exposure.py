@@ -35,7 +35,7 @@ class Exposure:
                 raise above("max_stake", most, f"{stake} on {key}", key=key.text)
         if (total := self._total + sum(bet.stake for bet in bets)) > table.max_total:
             raise above("max_total", table.max_total, f"a total stake of {total}")
-        ceiling = self._total * max(table.rules.pays.values()) + payout_ceiling(bets, table.rules)
+        ceiling = self._total * table.rules.top_pay + payout_ceiling(bets, table.rules)
         if ceiling > table.max_payout:
             # Each key is paid alone, so only those that this slip raises are priced again.
             placed, old, new = self._placed_payouts, self._payouts(before), self._payouts(after)

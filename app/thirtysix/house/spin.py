@@ -8,10 +8,10 @@ from thirtysix.house.player import Held, Player, as_bets
 from thirtysix.house.protection import count_freed, count_return, count_stake
 from thirtysix.house.table_set import TableSet
 from thirtysix.receipts import payloads
-from thirtysix.receipts.draw import commit, draw
-from thirtysix.rules.bets import Bet, RawBet
+from thirtysix.receipts.draw import draw
+from thirtysix.rules.bets import Bet, RawBet, stake_of
 from thirtysix.rules.refusals import Code, Fault, InvalidRequest, Refusal
-from thirtysix.rules.settlement import RawRules, Rules, most_returned, payout_ceiling, settle
+from thirtysix.rules.settlement import RawRules, Rules, most_returned, settle
 from thirtysix.rules.wheels import color
 
 
@@ -57,16 +57,16 @@ def accept(player: Player, signer: EntrySigner, table_set: TableSet, wager: Wage
     table.check_maximums(bets)
     table_set.check_takes_bets(wager.table)
     player.check_currency(wager.table, table.currency)
-    server_seed = signer.secrets.server_seed(player.seed_id)
-    commitment, nonce = commit(server_seed), player.next_nonce
+    server_seed, commitment = signer.secrets.seed_in_play(player.seed_id)
+    nonce = player.next_nonce
     if wager.nonce not in (None, nonce) or wager.commitment not in (None, commitment):
         detail = f"the next spin has nonce {nonce} under commitment {commitment}"
         raise Refusal(Code.SEED_CHANGED, detail)
-    stake = sum([bet.stake for bet in bets])
+    stake = sum(map(stake_of, bets))
     if stake:
         count_stake(player, signer, stake)
     player.check_funds(stake)
-    if held or payout_ceiling(bets, rules) - stake > player.headroom():
+    if held or stake * rules.top_pay - stake > player.headroom():
         player.check_headroom(most_returned(bets, rules, as_bets(held)) - stake)
     fairness: payloads.Fairness = {
         "scheme": "hash-cursor",

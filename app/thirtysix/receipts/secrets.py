@@ -4,6 +4,7 @@ The store holds only random seed ids, so a copy of it predicts no pocket and sig
 """
 
 import hmac
+from functools import lru_cache
 
 from thirtysix.receipts.draw import commit
 from thirtysix.receipts.signing import SigningKey
@@ -19,6 +20,7 @@ class Secrets:
         self.signing_key = SigningKey(derive("signing-key"))
         self.token_key = derive("tokens")
         self._seed_key = derive("server-seeds")
+        self.seed_in_play = lru_cache(maxsize=4096)(self._seed_and_commitment)
 
     def seed_id(self, entropy: bytes) -> str:
         """Names a new seed, and the secret that it comes from."""
@@ -32,3 +34,7 @@ class Secrets:
 
     def commitment(self, seed_id: str) -> str:
         return commit(self.server_seed(seed_id))
+
+    def _seed_and_commitment(self, seed_id: str) -> tuple[str, str]:
+        seed = self.server_seed(seed_id)
+        return seed, commit(seed)

@@ -1,8 +1,11 @@
 """From the bets as sent to the bets as played: checked, expanded and added up."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from operator import itemgetter
 from typing import NamedTuple, TypedDict
 
+from thirtysix.rules.felt import spots
 from thirtysix.rules.keys import parse_key, parse_keys
 from thirtysix.rules.kinds import Key
 from thirtysix.rules.refusals import Fault, InvalidRequest
@@ -27,20 +30,31 @@ class Bet(NamedTuple):
         return {"key": self.key.text, "stake": self.stake}
 
 
+# For `map`, which then runs no Python for each bet.
+stake_of: Callable[[Bet], int] = itemgetter(1)
+_key_and_stake = itemgetter("key", "stake")
+_bet = partial(tuple.__new__, Bet)
+
+
 def read_bets(
     raw: Sequence[RawBet], wheel: Wheel, strict: bool = False, at: str = "/bets"
 ) -> list[Bet]:
     """Ordinary bets with distinct keys, or InvalidRequest with every bad key and stake."""
+    stakes: dict[str, int] = dict(map(_key_and_stake, raw))
+    felt = spots(wheel)
+    if len(stakes) == len(raw) and stakes.keys() <= felt.keys():
+        # What a felt sends: distinct spots, each spelled as the felt spells it.
+        return [*map(_bet, zip(map(felt.__getitem__, stakes), stakes.values(), strict=True))]
     try:
         keys = parse_keys([bet["key"] for bet in raw], wheel, strict, at)
     except InvalidRequest as refusal:
         raise InvalidRequest(_all_faults(raw, wheel, strict, at, refusal.faults)) from None
     # By text, since a string knows its hash and a Key must work it out.
-    spots: dict[str, Key] = {}
-    stakes: dict[str, int] = {}
+    by_text: dict[str, Key] = {}
+    stakes = {}
     for key, bet in zip(keys, raw, strict=True):
         if not key.chips:
-            spots[key.text] = key
+            by_text[key.text] = key
             stakes[key.text] = stakes.get(key.text, 0) + bet["stake"]
             continue
         chip, rest = divmod(bet["stake"], chip_count(key))
@@ -50,8 +64,8 @@ def read_bets(
             if (text := spot.text) in stakes:
                 stakes[text] += chip * count
             else:
-                spots[text], stakes[text] = spot, chip * count
-    return [*map(Bet, spots.values(), stakes.values())]
+                by_text[text], stakes[text] = spot, chip * count
+    return [*map(Bet, by_text.values(), stakes.values())]
 
 
 def chip_count(key: Key) -> int:

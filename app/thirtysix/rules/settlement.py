@@ -41,6 +41,10 @@ class Rules:
         """What each kind pays, stake included."""
         return {code: self.house_odds.get(code, kind.pays) for code, kind in KINDS.items()}
 
+    @cached_property
+    def top_pay(self) -> int:
+        return max(self.pays.values())
+
 
 class SettledBet(TypedDict):
     key: str
@@ -116,7 +120,7 @@ def _by_pocket(bets: Sequence[Bet], wheel: Wheel) -> dict[Pocket, list[Bet]]:
 
 
 def payout_ceiling(bets: Sequence[Bet], rules: Rules) -> int:
-    """No pocket pays more than this. It is cheap, and spares most spins a pass over the wheel."""
+    """No pocket pays more than this. It is far cheaper than a pass over the wheel."""
     pays = rules.pays
     return sum([stake * pays[key.kind] for key, stake in bets])
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from thirtysix.rules.bets import MAX_MONEY, Bet, RawBet, read_bets
+from thirtysix.rules.bets import MAX_MONEY, Bet, RawBet, read_bets, stake_of
 from thirtysix.rules.felt import spots
 from thirtysix.rules.kinds import KINDS, OUTSIDE, inside, kinds_on
 from thirtysix.rules.refusals import Code, Refusal, quoted
@@ -50,6 +50,8 @@ class Table(BaseModel):
 
     def check_minimum(self, bets: Sequence[Bet]) -> None:
         least = self.min_stake
+        if not bets or min(map(stake_of, bets)) >= least:
+            return
         for key, stake in bets:
             if stake < least:
                 detail = f"{stake} on {key} is below this table's min_stake of {least}"
@@ -63,8 +65,10 @@ class Table(BaseModel):
             for key, stake in bets:
                 if stake > (most := self.max_stake.get(key.kind, stake)):
                     raise above("max_stake", most, f"{stake} on {key}", key=key.text)
-        if (total := sum([bet.stake for bet in bets])) > self.max_total:
+        if (total := sum(map(stake_of, bets))) > self.max_total:
             raise above("max_total", self.max_total, f"a total stake of {total}")
+        if total * self.rules.top_pay <= self.max_payout:
+            return
         if payout_ceiling(bets, self.rules) > self.max_payout:
             pocket, best = max(payouts(bets, self.rules).items(), key=lambda item: item[1])
             if best > self.max_payout:

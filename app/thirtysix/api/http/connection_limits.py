@@ -2,13 +2,15 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from http import HTTPStatus
 from time import thread_time
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
+from thirtysix.api.http import whole_replies
 from thirtysix.api.problems import problem
 from thirtysix.rules.refusals import Code, Refusal, Unavailable
 
@@ -71,6 +73,7 @@ class Protocol(HttpToolsProtocol):
     _deaf = False
     _stopping = False
     _stalled = 0.0
+    _idle = 0.0
     _unsent = 0
     _watcher: asyncio.TimerHandle
     _answering: RequestResponseCycle | None = None
@@ -106,6 +109,13 @@ class Protocol(HttpToolsProtocol):
             self._disconnect()
         return gone
 
+    def arrived_body(self, most: int) -> bytes | None:
+        """The request's body, if all of it is here and it is no longer than this."""
+        cycle = self._answering
+        if cycle is None or cycle.more_body or cycle.disconnected or len(cycle.body) > most:
+            return None
+        return bytes(cycle.body)
+
     def pause_writing(self) -> None:
         super().pause_writing()
         self._replies.note(self, self.transport.get_write_buffer_size() + self.holding, MAX_UNSENT)
@@ -120,21 +130,23 @@ class Protocol(HttpToolsProtocol):
         super().shutdown()
 
     def _watch(self) -> None:
-        """uvicorn times a connection only between one reply and the next request's first byte."""
+        """In place of uvicorn's timer, which is set at each reply and sees no stalled client."""
         unsent, before = self.transport.get_write_buffer_size(), self._unsent
         answered = self.cycle is None or self.cycle.response_complete
-        half_asked = answered and not unsent and self.timeout_keep_alive_task is None
+        half_asked = answered and not unsent and (self.cycle is None or self.received > 0)
+        self._idle = self._idle + _WATCH_SECONDS if answered and not half_asked else 0
         self._unsent = unsent
         self._stalled = self._stalled + _WATCH_SECONDS if half_asked or 0 < before <= unsent else 0
         if self._stalled >= (STOPPING_STALL_SECONDS if self._stopping else STALL_SECONDS):
-            self.transport.abort()
-        else:
-            self._watcher = self.loop.call_later(_WATCH_SECONDS, self._watch)
+            return self.transport.abort()
+        if self._idle >= self.timeout_keep_alive + _WATCH_SECONDS:  # the first look came early
+            self.transport.close()
+        self._watcher = self.loop.call_later(_WATCH_SECONDS, self._watch)
+        return None
 
     def data_received(self, data: bytes) -> None:
         if self._deaf:
             return
-        self._unset_keepalive_if_required()
         self.received += len(data)
         if self.received <= _PIECE and not self.pipeline:
             self._feed(data)
@@ -197,10 +209,12 @@ class Protocol(HttpToolsProtocol):
         if len(self.headers) > MAX_HEADERS:
             raise _too_large()  # only an exception stops the parser
         if not self.parser.should_upgrade():
-            self._head_bytes, self._in_body, self._stalled = 0, True, 0
+            self._head_bytes, self._in_body, self._stalled, self._idle = 0, True, 0, 0
             super().on_headers_complete()
-            if not self.pipeline:
-                self._answering = self.cycle
+
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
+        self._answering, send = cycle, partial(whole_replies.send, cycle)
+        super()._start_asgi_task(cycle, lambda scope, receive, _: app(scope, receive, send))
 
     def on_message_complete(self) -> None:
         if self._in_body:
@@ -208,13 +222,15 @@ class Protocol(HttpToolsProtocol):
             super().on_message_complete()
 
     def on_response_complete(self) -> None:
-        if self.pipeline:
-            self._answering = self.pipeline[-1][0]
-        super().on_response_complete()
         if self.received > _PIECE:
             self._requests.forget(self)
         self.received, self.parsing_seconds = len(self._unparsed), 0
-        if (self._unparsed or self.pipeline) and not self.transport.is_closing():
+        if self.transport.is_closing():
+            return
+        self.flow.resume_reading()
+        if self.pipeline:
+            self._start_asgi_task(*self.pipeline.pop())
+        if self._unparsed or self.pipeline:
             self._parse()
 
     def _disconnect(self) -> None:
