@@ -10,11 +10,9 @@ from nacl.bindings import crypto_sign, crypto_sign_BYTES, crypto_sign_seed_keypa
 PAYLOAD_VERSION: Final = 1
 PROOF_FORMAT = 1
 
-_URL_SAFE = bytes.maketrans(b"+/", b"-_")
-
 
 def base64url(data: bytes) -> bytes:
-    return b2a_base64(data, newline=False).translate(_URL_SAFE).rstrip(b"=")
+    return b2a_base64(data, newline=False).replace(b"+", b"-").replace(b"/", b"_").rstrip(b"=")
 
 
 def receipt_hash(receipt: bytes) -> str:
