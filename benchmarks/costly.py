@@ -119,9 +119,13 @@ def unread_requests(cast: Cast) -> dict[str, Iterator[bytes]]:
         "the same, never finished": _with_headers(faults, padding)[:-1],
         "spins of 660 faults": _own(cast.idle, "/spins", {"bets": [{}] * 330}),
         "spins of 500 bets": _own(cast.idle, "/spins", {"bets": _LINES[:500]}),
+        "250 rounds": _public("/v1/tables/european/rounds?limit=1000"),
+        "the feed as CSV": request("GET", "/v1/entries?format=csv", OPERATOR_KEY),
+        "a table's report": request("GET", "/v1/tables/european/report", OPERATOR_KEY),
         "every past event": _with_headers(
             _public("/v1/tables/european/events"), b"last-event-id: 0\r\n"
         ),
         "the script of /docs": _public("/static-offline-docs/swagger-ui-bundle.js"),
     }
-    return {name: itertools.repeat(data) for name, data in kinds.items()}
+    each: dict[str, Iterator[bytes]] = {name: itertools.repeat(d) for name, d in kinds.items()}
+    return each | {"all of these at once": itertools.cycle(kinds.values())}

@@ -59,6 +59,14 @@ def test_a_client_that_stalls_is_cut_off_and_an_idle_one_is_not(bare, monkeypatc
     assert wire.answer(idle)[0] == 200
 
 
+def test_an_idle_connection_is_closed_in_its_own_time(bare):
+    client = bare.hold(wire.send(bare.port, "/1"))
+    assert wire.answer(client)[0] == 200
+    [connection] = bare.open
+    connection.timeout_keep_alive = 0.2
+    assert read_to_end(client) == 0
+
+
 def test_unread_replies_are_bounded_by_cutting_off_the_oldest(bare, monkeypatch):
     monkeypatch.setattr(connection_limits, "MAX_UNSENT", 32 * MB)
     clients = []

@@ -14,6 +14,8 @@ from tests.harness.server import OPERATOR_KEY, wait_for
 from thirtysix.api.http import lanes as module
 from thirtysix.api.http.lanes import Lanes
 from thirtysix.api.http.paced import Paced
+from thirtysix.api.http.streamed import send_parts, used_up
+from thirtysix.api.http.visit import Visit
 from thirtysix.rules.refusals import Refusal
 
 # Each bet lacks its two fields, and has 15 others.
@@ -84,6 +86,52 @@ def test_a_request_that_finds_its_lane_full_gets_429_and_the_connection_ends(mon
     assert {(b"connection", b"close"), (b"retry-after", b"1")} <= {*sent[0]["headers"]}
 
 
+def test_a_request_whose_connection_is_lost_gives_up_its_place_at_once(clock):
+    async def scene():
+        lanes = Lanes()
+        lane, held = lanes.lane("a"), ask(lanes, "a", "a")
+        await granted(held)
+        connection = SimpleNamespace(received=10_000, parsing_seconds=0, is_gone=lambda: False)
+        visit = Visit(lanes, {"method": "GET", "state": {"connection": connection}}, None)
+        waiter = asyncio.create_task(visit.run(visit.enter("a")))
+        await asyncio.sleep(0)
+        assert lane.waiting_bytes == 10_000 + 16 * 1024
+        connection.is_gone = lambda: True
+        connection.on_lost()
+        await waiter
+        assert (lane.waiting_bytes, lane.turns) == (0, 2)
+
+    asyncio.run(scene())
+
+
+def test_a_stream_keeps_nothing_of_its_last_part_while_it_waits_for_a_turn():
+    class Part(bytes):
+        def __del__(self):
+            events.append("freed")
+
+    async def parts():
+        for _ in range(2):
+            items = [Part(b"x")]
+            yield used_up(items, lambda some: some[0])
+
+    async def send(message):
+        events.append(bytes(bytearray(message.get("body", b""))))
+
+    async def scene():
+        connection = SimpleNamespace(
+            received=0, parsing_seconds=0, is_gone=lambda: False, flow=FlowControl(None)
+        )
+        lanes, scope = Lanes(), {"method": "GET", "state": {"connection": connection}}
+        visit, queue = Visit(lanes, scope, send), lanes.queue
+        await visit.enter("a")
+        lanes.queue = lambda *args: events.append("waits") or queue(*args)
+        await send_parts(visit.send, parts())
+
+    events = []
+    asyncio.run(scene())
+    assert events == [b"x", "freed", "waits"] * 2
+
+
 @pytest.fixture
 def clock(monkeypatch):
     now = [100.0]
@@ -91,29 +139,27 @@ def clock(monkeypatch):
     return now
 
 
-async def ask(lanes, *callers):
-    tasks = [asyncio.create_task(lanes.turn(lanes.lane(caller))) for caller in callers]
-    await asyncio.sleep(0)
-    return tasks
+def ask(lanes, *callers):
+    return [lanes.queue(lanes.lane(caller)) for caller in callers]
 
 
-async def granted(tasks):
+async def granted(turns):
     for _ in range(50):
         await asyncio.sleep(0)
-    return [task.done() for task in tasks]
+    return [turn.woken.done() for turn in turns]
 
 
 def test_a_lane_has_two_turns_at_once_and_all_have_four_with_the_lightest_first(clock):
     async def scene():
         lanes = Lanes()
         lanes.charge(lanes.lane("heavy"), 0.1)
-        tasks = await ask(lanes, "heavy", "a", "a", "a", "b", "c")
-        assert await granted(tasks) == [False, True, True, False, True, True]
-        lanes.end(tasks[4].result())
-        assert (await granted(tasks))[:4] == [True, True, True, False]
+        turns = ask(lanes, "heavy", "a", "a", "a", "b", "c")
+        assert await granted(turns) == [False, True, True, False, True, True]
+        lanes.end(turns[4])
+        assert (await granted(turns))[:4] == [True, True, True, False]
         # Those four are now stuck, on a wallet or a lock.
         clock[0] += 1
-        await tasks[3]
+        await turns[3].woken
 
     asyncio.run(scene())
 
@@ -122,15 +168,15 @@ def test_turns_keep_to_15_percent_of_the_worker_only_while_plain_requests_want_i
     async def scene():
         lanes = Lanes()
         lanes.rest_after(0.01)
-        assert await granted(await ask(lanes, "idle")) == [True]
+        assert await granted(ask(lanes, "idle")) == [True]
         lanes.begin_plain()
         # 10 ms is 15% of 67 ms, which leaves 57 ms to rest.
         lanes.rest_after(0.01)
         clock[0] += 0.05
-        tasks = await ask(lanes, "pressed")
-        assert await granted(tasks) == [False]
+        turns = ask(lanes, "pressed")
+        assert await granted(turns) == [False]
         clock[0] += 0.007
-        await tasks[0]
+        await turns[0].woken
 
     asyncio.run(scene())
 
@@ -149,20 +195,19 @@ def test_a_light_caller_needs_no_turn_until_it_has_used_20_ms(clock):
     asyncio.run(scene())
 
 
-def test_a_full_lane_refuses_its_own_caller_and_a_cancelled_wait_frees_its_place(clock):
+def test_a_full_lane_refuses_its_own_caller_and_an_ended_wait_frees_its_place(clock):
     async def scene():
         lanes = Lanes()
-        lane, held = lanes.lane("a"), await ask(lanes, "a", "a")
+        lane, held = lanes.lane("a"), ask(lanes, "a", "a")
         await granted(held)
-        waiter = asyncio.create_task(lanes.turn(lane, 31 * 2**20))
-        await asyncio.sleep(0)
+        waiter = lanes.queue(lane, 31 * 2**20)
         with pytest.raises(Refusal) as refusal:
             lanes.check_room(lane, 2**20)
         assert refusal.value.code == "rate_limited"
         lanes.check_room(lanes.lane("b"), 2**20)
-        waiter.cancel()
-        lanes.end(held[0].result())
-        assert await granted(await ask(lanes, "a")) == [True]
+        lanes.end(waiter)
+        lanes.end(held[0])
+        assert await granted(ask(lanes, "a")) == [True]
         lanes.check_room(lane, 2**20)
 
     asyncio.run(scene())

@@ -2,6 +2,7 @@ import pytest
 
 from tests.harness.play import bets
 from thirtysix.rules.bets import read_bets
+from thirtysix.rules.felt import spots
 from thirtysix.rules.refusals import InvalidRequest
 from thirtysix.rules.wheels import AMERICAN, EUROPEAN
 
@@ -63,3 +64,13 @@ def test_every_bad_key_and_indivisible_stake_is_listed_in_order():
     assert first.detail.endswith("stake 99 or 108")
     assert second[:2] == ("/bets/2/key", "key_arity")
     assert third.detail.endswith("stake 4")
+
+
+@pytest.mark.parametrize("wheel", [EUROPEAN, AMERICAN])
+def test_a_spot_that_is_looked_up_is_the_bet_that_parsing_gives(wheel):
+    def read(spelled):
+        raw = bets({spelled(text): stake for stake, text in enumerate(spots(wheel), 1)})
+        return [(k.text, k.kind, k.pockets, stake) for k, stake in read_bets(raw, wheel, True)]
+
+    assert read(str) == read(str.upper)
+    assert read_bets(bets({"n:1": 10}) * 2, wheel)[0].stake == 20

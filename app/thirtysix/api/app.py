@@ -107,7 +107,7 @@ def build_api() -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
     )
     # `include_router` would build every route a second time, during the first requests.
-    api.router.routes += [route for router in _ROUTERS for route in router.routes]
+    api.router.routes[:0] = [route for router in _ROUTERS for route in router.routes]
     for error in (Refusal, RequestValidationError, HTTPException, ClientDisconnect, Exception):
         api.add_exception_handler(error, _explain)
     api.openapi = cache(lambda: document(api))  # type: ignore[method-assign]

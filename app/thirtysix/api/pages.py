@@ -2,8 +2,8 @@
 
 import gzip
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from hashlib import sha256
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -20,6 +20,7 @@ from thirtysix.rules.refusals import Code, Refusal
 routes = APIRouter(include_in_schema=False)
 
 _FELT = files("thirtysix") / "felt"
+_DOCS = files("fastapi_offline") / "static"
 _CONSOLE = files("thirtysix") / "console"
 # Not from `mimetypes`: Windows may call .js plain text, and the page would stay blank.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -41,7 +42,7 @@ class _File(NamedTuple):
         # A browser that revalidates must not keep a policy that the operator has since changed.
         digest = sha256(content + (policy or "").encode()).hexdigest()
         etag = f'W/"{digest[:16]}"'
-        return cls(media_type, policy, content, gzip.compress(content, mtime=0), etag)
+        return cls(media_type, policy, content, gzip.compress(content, 6, mtime=0), etag)
 
     def response(self, request: Request) -> Response:
         headers = {
@@ -61,8 +62,8 @@ class _File(NamedTuple):
             r"\bgzip\b(?!\s*;\s*q=0(?![.0]*[1-9]))", request.headers.get("accept-encoding", "")
         ):
             headers["Content-Encoding"] = "gzip"
-            return Response(self.gzipped, headers=headers, media_type=self.media_type)
-        return Response(self.content, headers=headers, media_type=self.media_type)
+            return Response(memoryview(self.gzipped), headers=headers, media_type=self.media_type)
+        return Response(memoryview(self.content), headers=headers, media_type=self.media_type)
 
 
 def _walk(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -110,6 +111,25 @@ def _console() -> dict[str, _File]:
         path: _File.of(text.encode(), _MEDIA_TYPES[PurePosixPath(path).suffix])
         for path, text in _walk(_CONSOLE, "/console/")
     }
+
+
+@cache
+def _docs() -> dict[str, Callable[[], _File]]:
+    """Each is read when first asked for, since one of the largest is never used."""
+
+    def read(file: Traversable) -> _File:
+        suffix = PurePosixPath(file.name).suffix
+        return _File.of(file.read_bytes(), _MEDIA_TYPES.get(suffix, "image/png"))
+
+    return {file.name: cache(partial(read, file)) for file in _DOCS.iterdir()}
+
+
+@routes.api_route("/static-offline-docs/{name}", methods=["GET", "HEAD"])
+async def get_docs_file(request: Request, name: str) -> Response:
+    """In place of the library's own route, which takes a thread and a buffer for each reader."""
+    if name not in _docs():
+        raise Refusal(Code.NOT_FOUND, "there is no such file: the API's page is /docs")
+    return _docs()[name]().response(request)
 
 
 @routes.api_route("/console{path:path}", methods=["GET", "HEAD"])

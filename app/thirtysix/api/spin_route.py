@@ -6,7 +6,6 @@ It is plain ASGI, since FastAPI's routing and dependency solving would cost more
 import re
 from collections.abc import Hashable
 from contextlib import suppress
-from typing import Any
 
 from fastapi import FastAPI, Response
 from pydantic import ValidationError
@@ -64,12 +63,16 @@ class SpinRoute:
             except Refusal:
                 await context.service.history.check_not_revoked(caller)
                 raise
-            if len(body) > MAX_PLAIN_BODY or connection.received > MAX_PLAIN:
+            asked = None
+            if len(body) <= MAX_PLAIN_BODY and connection.received <= MAX_PLAIN:
+                with suppress(Refusal, ValidationError):  # explaining a fault takes a turn
+                    asked = _read(caller, player, headers, body)
+            if asked is None:
                 visit = Visit(self._lanes, scope, send)
                 return await visit.run(_in_turn(visit, context, caller, player, headers, body))
             self._lanes.begin_plain()
             try:
-                reply = await _spin(context, caller, player, headers, body)
+                reply = await _spin(context, *asked)
             finally:
                 self._lanes.end_plain()
         except Refusal as refusal:
@@ -84,18 +87,15 @@ class SpinRoute:
         return await visit.run(_refuse_in_turn(visit, lane, response))
 
 
-async def _spin(
-    context: Context, caller: Caller, player: str, headers: dict[bytes, bytes], body: bytes
-) -> Reply:
-    try:
-        parsed = parse_json(body, headers.get(b"content-type", b"")) if body else None
-        form = _form(parsed)
-        header = headers.get(b"idempotency-key")
-        key = None if header is None else idempotency_key(header.decode("latin-1"))
-    except Refusal:
-        # A spin that gets further is checked by the writer, which reads the player anyway.
-        await context.service.history.check_not_revoked(caller)
-        raise
+def _read(
+    caller: Caller, player: str, headers: dict[bytes, bytes], body: bytes
+) -> tuple[Envelope, Wager]:
+    parsed = parse_json(body, headers.get(b"content-type", b"")) if body else None
+    if parsed is None:
+        raise invalid([{"loc": ["body"], "type": "missing", "msg": ""}])
+    form = SpinRequest.model_validate(parsed)
+    header = headers.get(b"idempotency-key")
+    key = None if header is None else idempotency_key(header.decode("latin-1"))
     envelope = Envelope(caller, player, key, content_hash(parsed) if key else None)
     wager = Wager(
         form.table,
@@ -104,6 +104,11 @@ async def _spin(
         form.commitment,
         form.rules.rules().raw if form.rules else None,
     )
+    return envelope, wager
+
+
+async def _spin(context: Context, envelope: Envelope, wager: Wager) -> Reply:
+    caller, player, key, _ = envelope
     if player in context.allowances.declined and caller.role == "player":
         await context.allowances.check_spin(context.service.history, player, key)
     try:
@@ -124,7 +129,11 @@ async def _in_turn(
 ) -> None:
     try:
         await visit.enter(lane_of(caller, player))
-        reply = await _spin(context, caller, player, headers, body)
+        # The writer would check this, but a request with faults never gets there.
+        await context.service.history.check_not_revoked(caller)
+        reply = await _spin(context, *_read(caller, player, headers, body))
+    except ValidationError as error:
+        response = problem(invalid_body(error))
     except Refusal as refusal:
         response = problem(refusal)
     else:
@@ -136,7 +145,7 @@ async def _in_turn(
 
 
 async def _refuse_in_turn(visit: Visit, lane: Hashable, response: Response) -> None:
-    """A small request can have hundreds of faults. Its caller pays for them afterwards."""
+    """A small request can have dozens of bad keys. Its caller pays for them afterwards."""
     visit.charge(_SECONDS_A_BYTE * len(response.body))
     with suppress(Refusal):
         await visit.enter(lane, holding=len(response.body))
@@ -155,12 +164,3 @@ async def _refuse(response: Response, send: Send) -> None:
     status, headers = response.status_code, response.raw_headers
     await send({"type": "http.response.start", "status": status, "headers": headers})
     await send({"type": "http.response.body", "body": response.body})
-
-
-def _form(parsed: Any) -> SpinRequest:
-    if parsed is None:
-        raise invalid([{"loc": ["body"], "type": "missing", "msg": ""}])
-    try:
-        return SpinRequest.model_validate(parsed)
-    except ValidationError as error:
-        raise invalid_body(error) from None

@@ -116,16 +116,14 @@ class History:
         yield orjson.dumps({"format": PROOF_FORMAT, "keys": [key.jwk for key in keys]}) + b"\n"
         line, done, count = b'{"receipt":"%b"}\n', 0, 1
         while done < player.seq:
-            # A new walk for each step, so that nothing is held while the client reads.
+            # A new walk for each step, which is emptied, so nothing is held while the client reads.
             walk = Walk(self._background, player, Filters(), done, ascending=True)
             async with aclosing(walk.steps(2 * count, step_bytes=_PROOF_STEP_BYTES)) as steps:
                 step = await anext(steps, None)
             if step is None:  # entries are missing, which the end will show to any checker
                 break
             done, count = step[-1].seq, len(step)
-            chunk = b"".join(line % stored.receipt(keys) for stored in step)
-            del step
-            yield chunk
+            yield b"".join([line % step.pop(0).receipt(keys) for _ in range(count)])
         yield line % signer.end_of_proof(player)
 
 

@@ -27,8 +27,8 @@ async def table_report(
     start = min(since or 0, end)
     by_currency: dict[str, Returns] = defaultdict(Returns)
     async for payloads in periods.play(store.database.background, table, start, end):
-        for entry in map(orjson.loads, payloads):
-            by_currency[entry["currency"]].add(entry)
+        _add(by_currency, payloads)
+        payloads.clear()  # or each report that waits for its turn would hold a step
         for returns in by_currency.values():
             returns.finish_rounds(but_latest=True)
         await give_way()
@@ -43,3 +43,8 @@ async def table_report(
             for currency in sorted(by_currency)
         ],
     }
+
+
+def _add(by_currency: dict[str, Returns], payloads: list[bytes]) -> None:
+    for entry in map(orjson.loads, payloads):
+        by_currency[entry["currency"]].add(entry)

@@ -39,9 +39,9 @@ async def add_slips(session: Session, slips: Sequence[tuple[str, int, str]]) -> 
 
 async def pages(session: Session, table: str, round: int) -> AsyncIterator[list[str]]:
     after = ""
-    while rows := await session.rows(_PAGE, table, round, after):
-        yield [row["receipt_hash"] for row in rows]
-        after = rows[-1]["receipt_hash"]
+    while hashes := [row["receipt_hash"] for row in await session.rows(_PAGE, table, round, after)]:
+        after = hashes[-1]
+        yield hashes
 
 
 async def slips(session: Session, table: str, round: int) -> list[str]:

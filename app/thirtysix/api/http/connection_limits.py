@@ -65,6 +65,7 @@ class Protocol(HttpToolsProtocol):
     parsing_seconds = 0.0
     # The size of the reply that is being written.
     holding = 0
+    on_lost: Callable[[], None] | None = None
 
     _head_bytes = 0
     _request_bytes = 0
@@ -98,6 +99,8 @@ class Protocol(HttpToolsProtocol):
         self._replies.forget(self)
         self._requests.forget(self)
         self._disconnect()
+        if self.on_lost:
+            self.on_lost()
         super().connection_lost(exc)
         # Scopes point back here, and a cycle would keep all this until the next full collection.
         self.pipeline.clear()

@@ -6,7 +6,7 @@ long as plain requests want the rest.
 """
 
 import asyncio
-from collections import OrderedDict, deque
+from collections import OrderedDict
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from time import monotonic
@@ -57,15 +57,19 @@ class Lane:
 class Turn:
     lane: Lane
     weight: int = 0
-    granted: asyncio.Future[None] = field(default_factory=asyncio.Future)
+    woken: asyncio.Future[None] = field(default_factory=asyncio.Future)
     light: bool = False
+
+    def wake(self) -> None:
+        if not self.woken.done():
+            self.woken.set_result(None)
 
 
 class Lanes:
     def __init__(self) -> None:
         self._in_flight = 0
         self._lanes: OrderedDict[Hashable, Lane] = OrderedDict()
-        self._queued: dict[Lane, deque[Turn]] = {}
+        self._queued: dict[Lane, OrderedDict[Turn, None]] = {}
         self._leases: dict[Turn, float] = {}
         self._waiting_bytes = 0
         self._pressed_until = 0.0
@@ -117,16 +121,12 @@ class Lanes:
         if self._waiting_bytes + WAITER_BYTES + size > room:
             raise Unavailable("the service is overloaded")
 
-    async def turn(self, lane: Lane, size: int = 0) -> Turn:
+    def queue(self, lane: Lane, size: int = 0) -> Turn:
+        """It is woken when its time comes. End it, whether or not that has happened."""
         turn = Turn(lane, WAITER_BYTES + size)
-        self._queued.setdefault(lane, deque()).append(turn)
+        self._queued.setdefault(lane, OrderedDict())[turn] = None
         self._count_waiting(turn, 1)
         self._look_soon()
-        try:
-            await turn.granted
-        except asyncio.CancelledError:
-            self.end(turn)
-            raise
         return turn
 
     def end(self, turn: Turn) -> None:
@@ -136,6 +136,14 @@ class Lanes:
         elif self._leases.pop(turn, None) is not None:
             turn.lane.turns -= 1
             self._look_soon()
+        elif turn in self._queued.get(turn.lane, ()):
+            self._dequeue(turn)
+
+    def _dequeue(self, turn: Turn) -> None:
+        del self._queued[turn.lane][turn]
+        if not self._queued[turn.lane]:
+            del self._queued[turn.lane]
+        self._count_waiting(turn, -1)
 
     def _count_waiting(self, turn: Turn, sign: int) -> None:
         turn.lane.waiting_bytes += sign * turn.weight
@@ -171,12 +179,9 @@ class Lanes:
             return self._look_in(_LEASE_SECONDS / 4) if self._queued else None
         self._accepted_by_last_turn = Protocol.accepted
         lane = min(ready, key=lambda lane: lane.paid_at)
-        turn = self._queued[lane].popleft()
-        if not self._queued[lane]:
-            del self._queued[lane]
-        self._count_waiting(turn, -1)
-        if not turn.granted.cancelled():
-            self._leases[turn] = now + _LEASE_SECONDS
-            lane.turns += 1
-            turn.granted.set_result(None)
+        turn = next(iter(self._queued[lane]))
+        self._dequeue(turn)
+        self._leases[turn] = now + _LEASE_SECONDS
+        lane.turns += 1
+        turn.wake()
         return self._look_soon()

@@ -19,7 +19,7 @@ from thirtysix.rules.refusals import Refusal
 MAX_SMALL = 8 * 1024
 # A spin or a probe of more bytes than this is not a plain one.
 MAX_PLAIN = 4 * 1024
-_SLICE = 32 * 1024
+_SLICE = 16 * 1024
 
 
 class _Unwanted(BaseException):
@@ -108,7 +108,7 @@ class Visit:
         """A turn ends with each write, and the next is not asked for until the client has read."""
         if message["type"] == "http.response.start":
             return await self._start(message)
-        body, more = message.get("body", b""), message.get("more_body", False)
+        body, more = message.pop("body", b""), message.get("more_body", False)
         self._end_turn()
         if self._head:
             await self._send({"type": "http.response.body"})
@@ -116,6 +116,7 @@ class Visit:
                 raise _Unwanted
             return None
         await self._write(body, more)
+        del body
         return await self.give_way() if more else None
 
     async def _start(self, message: Message) -> None:
@@ -132,9 +133,10 @@ class Visit:
             self._scope["method"] = "HEAD"
         await self._send(message)
 
-    async def _write(self, body: bytes, more: bool) -> None:
+    async def _write(self, body: bytes | memoryview, more: bool) -> None:
         """In slices: a transport keeps a whole body alive while any of it is unsent."""
-        self._connection.holding = len(body)
+        # A view is of a file that all connections share.
+        self._connection.holding = 0 if isinstance(body, memoryview) else len(body)
         try:
             for at in range(0, len(body) or 1, _SLICE):
                 await self._connection.flow.drain()
@@ -149,7 +151,14 @@ class Visit:
             raise _Unwanted
 
     async def _wait(self, lane: Lane, size: int) -> None:
-        self._turn = await self._lanes.turn(lane, size)
+        self._check_wanted()
+        turn = self._turn = self._lanes.queue(lane, size)
+        # A request whose connection was cut to free its memory must not keep it while it waits.
+        self._connection.on_lost = turn.wake
+        try:
+            await turn.woken
+        finally:
+            self._connection.on_lost = None
         self.charge(0)
         self._check_wanted()
 

@@ -1,6 +1,7 @@
 """Each table's live stream of server-sent events."""
 
 import asyncio
+from collections.abc import AsyncIterator
 from contextlib import aclosing, suppress
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from starlette.types import Receive, Scope, Send
 from thirtysix.api.auth import Access, open_to
 from thirtysix.api.context import Engine, TableName
 from thirtysix.api.guarded_route import router
+from thirtysix.api.http.streamed import send_parts, used_up
 from thirtysix.engine.rounds.events import Event, EventStreams, Listener
 from thirtysix.rules.bets import MAX_MONEY
 from thirtysix.rules.refusals import Unavailable
@@ -50,10 +52,12 @@ class _EventStream(Response):
     async def _catch_up(self, send: Send) -> None:
         # With an id to resume from, a client that is cut off before the first event misses none.
         await _write(send, format_sse_event(comment="alive", id=str(self._listener.last_id)))
-        while not self._listener.dropped.is_set() and (
-            chunk := b"".join(map(_shown, await self._streams.missed(self._listener)))
-        ):
-            await _write(send, chunk)
+        await send_parts(send, self._missed())
+
+    async def _missed(self) -> AsyncIterator[bytes]:
+        listener = self._listener
+        while not listener.dropped.is_set() and (events := await self._streams.missed(listener)):
+            yield used_up(events, lambda some: b"".join(map(_shown, some)))
 
     async def _follow(self, receive: Receive, send: Send) -> None:
         endings = [self._relay(send), _hang_up(receive), self._listener.dropped.wait()]

@@ -67,7 +67,7 @@ async def read_feed(
     if format == "csv":
         steps = await reader.rest(paging.limit if "limit" in request.query_params else None)
         columns = (*_ENTRY_COLUMNS, "by", *_POSTING_COLUMNS, "receipt")
-        return csv_response("entries", columns, (map(_entry_row, step) async for step in steps))
+        return csv_response("entries", columns, steps, _entry_row)
     items = b",".join(map(_entry_json, await reader.page(paging.limit)))
     position, mark = await reader.place()
     cursor = orjson.dumps(paging.cursor_at(f"{position} {mark}"))
@@ -123,7 +123,7 @@ async def get_daily_report(
     await engine.sequencer.catch_up()
     days = daily.days(engine.store, _date("cursor", paging.beyond) or first, stop)
     if format == "csv":
-        return csv_response("daily", _DAY_COLUMNS, (map(_day_row, day) async for day in days))
+        return csv_response("daily", _DAY_COLUMNS, days, _day_row)
     items, following = await _first_days(days, paging.limit)
     page = {"items": items, "next": following and paging.cursor_at(following)}
     # Sums can pass the 64 bits that orjson writes.

@@ -4,11 +4,11 @@ from dataclasses import replace
 from typing import Annotated
 
 from fastapi import Query, Request, Response
-from fastapi.responses import StreamingResponse
 
 from thirtysix.api.auth import Access, open_to
 from thirtysix.api.context import AtTable, Engine, PlayerId
 from thirtysix.api.guarded_route import costly, router
+from thirtysix.api.http.streamed import Streamed
 from thirtysix.api.paging import Paged
 from thirtysix.api.period import During
 from thirtysix.engine.journal_walk import Filters
@@ -20,7 +20,7 @@ from thirtysix.rules.refusals import Fault, InvalidRequest
 routes = router("journal")
 
 
-class _ProofFile(StreamingResponse):
+class _ProofFile(Streamed):
     media_type = "application/x-ndjson"
 
 

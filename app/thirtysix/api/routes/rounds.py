@@ -5,11 +5,11 @@ from typing import Annotated
 
 import orjson
 from fastapi import Depends, Path, Request, Response
-from fastapi.responses import StreamingResponse
 
 from thirtysix.api.auth import Access, open_to
 from thirtysix.api.context import Engine, RoundNumber, TableName, caller_of, json
 from thirtysix.api.guarded_route import costly, router
+from thirtysix.api.http.streamed import Streamed, used_up
 from thirtysix.api.paging import Paged
 from thirtysix.api.requests.play import SaltRequest
 from thirtysix.engine.rounds import queries
@@ -70,11 +70,11 @@ async def get_seal(table: AnyTable, number: RoundNumber, engine: Engine) -> Resp
         yield b'{"seal":%b,"receipts":[' % orjson.dumps(seal)
         comma = b""
         async for hashes in queries.sealed_slips(engine.store, table, number):
-            yield comma + orjson.dumps(hashes)[1:-1]
+            yield comma + used_up(hashes, orjson.dumps)[1:-1]
             comma = b","
         yield b"]}"
 
-    return StreamingResponse(body(), media_type="application/json")
+    return Streamed(body(), media_type="application/json")
 
 
 @routes.post(

@@ -71,8 +71,8 @@ async def list_wallet_calls(
     wanted = queries.Filter(state, player, *period)
     if format == "csv":
         steps = queries.export(engine.store, wanted, paging.beyond)
-        rows = ([list(_shown(call).values()) for call in calls] async for calls in steps)
-        return csv_response("wallet-calls", list(WalletCall.model_fields), rows)
+        columns = list(WalletCall.model_fields)
+        return csv_response("wallet-calls", columns, steps, lambda call: _shown(call).values())
     calls = await queries.page(engine.store, wanted, paging.beyond, paging.fetch)
     return paging.page(calls, lambda call: call.id, _shown)
 

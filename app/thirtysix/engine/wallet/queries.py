@@ -33,5 +33,5 @@ async def every(
     session: Session, wanted: Filter, before: str | None = None
 ) -> AsyncIterator[list[Call]]:
     while calls := await wallet_calls.page(session, wanted, before, _STEP):
-        yield calls
         before = calls[-1].id
+        yield calls
