@@ -7,19 +7,31 @@ import shutil
 import subprocess
 import sys
 import venv
+from importlib.metadata import distributions
 
 import pytest
 
 from tests.harness import server as harness
+from tests.harness.effort import effort
 from tests.harness.needs import ROOT
 from tests.harness.play import Punter, ok
 from tests.harness.postgres import free_port
 
+LOCK = ROOT / "requirements" / "service.txt"
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
 
 
 def instructions(name):
     return re.findall(rf"^{name} (.*)", DOCKERFILE, re.MULTILINE)
+
+
+def lend_locked_packages(site):
+    """From this environment, but for the extra's. To fetch and compile them takes a minute."""
+    wanted = set(re.findall(r"^([\w-]+)==", LOCK.read_text(), re.MULTILINE)) - {"asyncpg"}
+    for package in distributions():
+        if package.name.lower().replace("_", "-") in wanted:
+            for top in {file.parts[0] for file in package.files} - {"..", "__pycache__"}:
+                (site / top).symlink_to(package.locate_file(top))
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +45,9 @@ def tools(tmp_path_factory):
     pip = folder / "env/bin/pip"
     pip.write_text(f'#!/bin/sh\nexec "{sys.executable}" -m pip --python "{folder}/env" "$@"\n')
     pip.chmod(0o755)
-    pinned = ["-c", ROOT / "requirements" / "service.txt"]
+    pinned = ["-c", LOCK]
+    if effort(True, False):
+        lend_locked_packages(next(folder.glob("env/lib/*/site-packages")))
     install = [pip, "install", "-q", "--no-compile", *pinned]
     subprocess.run([*install, *folder.glob("*.whl")], check=True)
     return folder / "env" / "bin"

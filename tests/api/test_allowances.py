@@ -1,11 +1,21 @@
 """What a token may write with nothing at stake."""
 
+import sys
 from datetime import UTC, datetime, timedelta
 from itertools import combinations, islice
 
+from tests.harness import server as harness
+from tests.harness.effort import effort
 from tests.harness.play import Punter, current_round, ok, refused
 from thirtysix.api.allowances import Allowances
 
+ALLOWING = """
+from thirtysix.api import allowances
+from thirtysix.cli import main
+
+allowances.WRITES_A_DAY = %d
+main()
+"""
 WIDE = {f"sp:{a}-{b}": 10 for a, b in islice(combinations(range(37), 2), 500)}
 
 
@@ -22,7 +32,11 @@ def test_the_allowance_is_20000_writes_and_comes_back_over_a_day():
     assert allowances.wait("p", now=7 * 86_400) == 5
 
 
-def test_past_its_allowance_a_token_can_still_play_cancel_retry_and_exclude(serve, tmp_path):
+def test_past_its_allowance_a_token_can_still_play_cancel_retry_and_exclude(
+    serve, tmp_path, monkeypatch
+):
+    writes = effort(2000, 20_000)
+    monkeypatch.setattr(harness, "COMMAND", [sys.executable, "-c", ALLOWING % writes])
     server = serve(tmp_path, "[tables]\neuropean = { betting_seconds = 0 }")
     player, round = Punter(server), current_round(server, "european")["number"]
     kept = [ok(player.slip("european", WIDE, round, key))["id"] for key in "abc"]
@@ -32,7 +46,7 @@ def test_past_its_allowance_a_token_can_still_play_cancel_retry_and_exclude(serv
         cancelled += 1
         assert cancelled < 400
     # Each counts once, and once more for every ten bets.
-    assert cancelled >= 20_000 / 51
+    assert cancelled >= writes / 51
     assert refused(reply, 429, "rate_limited")["retry_after"] >= 1
 
     assert ok(player.slip("european", WIDE, round, "a"))["id"] == kept[0]

@@ -74,12 +74,12 @@ def test_schemathesis_finds_no_fault_on_a_live_server(serve, tmp_path):
     report = run(
         *(TOOLS / "schemathesis", "run", f"{server.url}/openapi.json"),
         *("--header", f"Authorization: Bearer {OPERATOR_KEY}"),
-        *("--seed", "36", "--max-examples", effort("8", "12"), "--generation-database", "none"),
+        *("--seed", "36", "--max-examples", effort("4", "12"), "--generation-database", "none"),
         *("--phases", effort("examples,fuzzing", "examples,coverage,fuzzing")),
         # The schema cannot say which keys are bets, and the event stream never ends.
         *("--checks", "all", "--exclude-checks", "positive_data_acceptance"),
         *("--exclude-operation-id", "stream_events"),
         cwd=tmp_path,
     )
-    assert int(re.search(r"(\d+) generated", report)[1]) > effort(250, 500)
+    assert int(re.search(r"(\d+) generated", report)[1]) > effort(150, 500)
     assert '"level":"error"' not in server.log()

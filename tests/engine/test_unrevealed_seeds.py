@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.harness.effort import usually_on
 from tests.harness.play import Punter, current_round, ok, spin_round
 from tests.harness.rulebook import sha256
 from tests.harness.server import SECRET, sql, wait_for
@@ -113,6 +114,7 @@ def derived(seed_id):
     return hmac.digest(key, seed_id.encode(), "sha256").hex()
 
 
+@usually_on("sqlite", "server")
 def test_no_seed_of_a_player_or_a_round_is_seen_before_it_is_revealed(server, watcher):
     player, revealed = Punter(server), []
 

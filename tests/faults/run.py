@@ -13,6 +13,7 @@ from tests.faults import model
 from tests.faults.crowd import Crowd
 from tests.faults.lost_commits import lose_commits_in_a_failover
 from tests.faults.premises import FAKETIME, Premises
+from tests.harness import forked
 from tests.harness.server import store_flags, thirtysix
 
 _ON_BOTH = ["fill_disk", "fail_writes", "step_clock", "damage_row"]
@@ -60,6 +61,7 @@ def main():
     parser.add_argument("--kills", type=int, default=200, help="in all")
     parser.add_argument("--seed", type=int, default=1)
     asked = parser.parse_args()
+    forked.enable()
     databases = [*BESIDES_KILLS] if asked.database == "both" else [asked.database]
     for number, database in enumerate(databases):
         kills = (asked.kills + number) // len(databases)

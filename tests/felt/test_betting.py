@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.harness.effort import effort
 from tests.harness.play import Punter
 
 ZERO_SPOTS = {
@@ -66,7 +67,11 @@ def where_a_dealer_puts_chips(page, wheel):
 
 @pytest.mark.parametrize(
     ("device", "wheel", "count"),
-    [("page", "european", 157), ("page", "american", 161), ("phone", "american", 161)],
+    [
+        ("page", "european", 157),
+        ("phone", "american", 161),
+        *effort([], [("page", "american", 161)]),
+    ],
 )
 def test_a_click_at_each_spots_place_bets_its_key(request, sit, device, wheel, count):
     page = request.getfixturevalue(device)

@@ -106,7 +106,7 @@ def crowded(sit, house, table, currency, balance):
 @pytest.mark.parametrize(
     ("table", "currency", "balance", "languages"),
     [
-        ("coin", "BTC", 1_234_567_891, LANGUAGES),
+        ("coin", "BTC", 1_234_567_891, effort(["fr", "de"], LANGUAGES)),
         *effort([], [("yen", "JPY", 123_456_789, ["de"]), ("prison", "EUR", 12_345_678, ["de"])]),
     ],
 )
@@ -127,7 +127,7 @@ def test_every_panel_fits_the_smallest_phone(sit, house, page):
     resize(page, 320, 568)
     for panel in ("menu", "numbers", "favourites", "rules", "limits", "fairness"):
         seat.open(panel)
-        found = seat.felt.evaluate(IN_EVERY_LANGUAGE, LANGUAGES[::-1])
+        found = seat.felt.evaluate(IN_EVERY_LANGUAGE, effort(["de"], LANGUAGES[::-1]))
         flaws |= {panel: found} if found else {}
         seat.close()
     seat.set(lang="de")

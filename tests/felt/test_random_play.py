@@ -10,7 +10,7 @@ from tests.felt.seat import SLIPS, SPINS
 from tests.harness.effort import effort
 from tests.harness.play import ok, rig_rounds, spin_round
 
-STEPS = effort(14, 40)
+STEPS = effort(10, 40)
 TABLES = ["prison", "french", "american"]
 KEYS = ["n:0", "n:17", "sp:16-17", "co:1-2-4-5", "dz:2", "col:3", "ev:red", "ev:black", "ev:odd"]
 SHOWN = """async (felt) => {

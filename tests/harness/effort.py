@@ -9,7 +9,7 @@ def effort(usual, thorough):
     return thorough if os.environ.get("THOROUGH") else usual
 
 
-def usually_on(database):
-    """For a slow test that takes `store`, where the other database would show little more."""
+def usually_on(database, fixture="store"):
+    """For a slow test, where the other database would show little more."""
     databases = effort([database], ["sqlite", "postgres"])
-    return pytest.mark.parametrize("store", databases, indirect=True)
+    return pytest.mark.parametrize(fixture, databases, indirect=True)

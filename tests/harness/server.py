@@ -33,7 +33,7 @@ def thirtysix(*args, **settings):
     command = [*COMMAND, *map(str, args)]
     with tempfile.TemporaryDirectory(prefix="thirtysix-command-") as folder:
         said = Path(folder, "out"), Path(folder, "log")
-        process = _starter(args, settings)(command, environment(**settings), *said)
+        process = _starter(args)(command, environment(**settings), *said)
         try:
             status = process.wait(120)
         finally:
@@ -41,10 +41,9 @@ def thirtysix(*args, **settings):
         return subprocess.CompletedProcess(command, status, *(path.read_text() for path in said))
 
 
-def _starter(args, settings):
-    """A fork will not do for a command that starts processes of its own."""
-    parent = "workers" in settings or {"--workers", "verify", "simulate", "lab"} & {*args}
-    return forked.start_afresh if parent else forked.start
+def _starter(args):
+    """These commands need none of the service's imports."""
+    return forked.start_afresh if {"verify", "simulate", "lab"} & {*args} else forked.start
 
 
 def wait_for(condition, seconds=30):
@@ -99,7 +98,7 @@ class Server:
         self._out.write_text("")
         self._log.touch()
         env = environment(**self.settings)
-        self.process = _starter(command, self.settings)(command, env, self._out, self._log)
+        self.process = forked.start(command, env, self._out, self._log)
 
     def wait_until_up(self):
         def address():

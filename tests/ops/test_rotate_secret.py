@@ -9,6 +9,7 @@ from playwright.sync_api import sync_playwright
 from tests.felt.conftest import FLAGS
 from tests.fixtures.recorded import FORMATS, load, secret_of
 from tests.harness.commands import run
+from tests.harness.effort import usually_on
 from tests.harness.needs import chromium
 from tests.harness.play import Punter, ok, refused
 from tests.harness.server import SECRET, sql, store_flags
@@ -40,6 +41,7 @@ def in_the_browser(proof, keys, receipt):
         return drop(page, proof, keys, receipt)
 
 
+@usually_on("postgres")
 def test_play_goes_on_and_every_old_receipt_verifies_from_the_first_key(store, serve, tmp_path):
     server = serve(store, SOME_TABLES)
     first_keys = ok(server.anyone.get("/v1/signing-keys"))

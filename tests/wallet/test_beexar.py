@@ -36,7 +36,8 @@ def beexar(request, tmp_path):
         if done.returncode:
             pytest.skip(f"pip could not fetch beexar 1.1.0: {done.stderr.strip()[-200:]}")
     assert hashlib.sha256((kept / ARCHIVE).read_bytes()).hexdigest() == SHA256
-    shutil.unpack_archive(kept / ARCHIVE, tmp_path, filter="data")
+    safely = {"filter": "data"} if sys.version_info >= (3, 11, 4) else {}
+    shutil.unpack_archive(kept / ARCHIVE, tmp_path, **safely)
     return tmp_path / "beexar-1.1.0"
 
 

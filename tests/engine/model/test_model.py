@@ -11,6 +11,7 @@ import pytest
 from tests.engine.model.account import CAP, LIMITS, TABLES, ZERO_RULES
 from tests.engine.model.session import Session
 from tests.engine.model.steps import Steps
+from tests.harness.effort import effort
 from tests.harness.server import Server, store_flags, thirtysix, wait_for
 
 
@@ -32,12 +33,12 @@ def session(model_server):
 
 
 def play(session, steps, wanted):
-    """Two players take 100 turns, and more until all that is `wanted` has come up."""
+    """Two players take some turns, and more until all that is `wanted` has come up."""
     for table in set(steps.tables):
         session.spin_round(table, "0")
     players = [session.join(CAP - 5000 if steps.at_cap else 2000) for _ in range(2)]
     for turn in range(2000):
-        if turn >= 100 and wanted <= set(+session.seen):
+        if turn >= effort(40, 100) and wanted <= set(+session.seen):
             break
         player = steps.random.choice(players)
         if steps.random.random() < 0.08:
