@@ -1,4 +1,6 @@
 import asyncio
+import json
+from collections import Counter
 from contextlib import asynccontextmanager
 
 import pytest
@@ -88,6 +90,22 @@ def test_no_answer_leaves_before_the_commit_and_a_caller_who_leaves_cancels_none
         await asyncio.wait([refused])
         assert refused.exception().code == "insufficient_funds"
         assert (await service.history.player("p")).balance == 5
+
+    run(scenario)
+
+
+def test_a_crowd_that_arrives_at_once_is_parted_into_even_batches_in_its_order(run):
+    async def scenario(service):
+        units = []
+
+        def deposit(player, work):
+            units.append(work)
+            return accounts.deposit(player, work.signer, 1)
+
+        crowd = [service.writer.submit(Command(OPERATOR, "p", deposit)) for _ in range(63)]
+        replies = await asyncio.gather(*crowd)
+        assert list(Counter(units).values()) == [32, 31]
+        assert [json.loads(reply.payload)["balance"] for reply in replies] == list(range(1, 64))
 
     run(scenario)
 

@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 MAX_QUEUED = 1024
 MAX_BATCH = 256
+_NEVER_SPLIT = 16
 
 # How long a command may wait for a player whom another replica holds, and its longest pause.
 BUSY_SECONDS = 10
@@ -32,6 +33,7 @@ class Writer:
         self._queue: list[_Waiting] = []
         self._wake = asyncio.Event()
         self._stopping = False
+        self._last_size = 0
         self._loop = asyncio.get_running_loop()
         self._task = standing("writer", self._run())
 
@@ -72,6 +74,16 @@ class Writer:
                 continue
             await self._commit(self._queue)
 
+    def _next_size(self, waiting: int) -> int:
+        """Midway from the last batch, so that batches even out.
+
+        One batch is answered while the next commits. After any stall, large and tiny ones would
+        otherwise take turns for good, and the worker would idle through each large one's commit.
+        """
+        midway = max((waiting + self._last_size + 1) // 2, _NEVER_SPLIT)
+        self._last_size = min(waiting, midway, MAX_BATCH)
+        return self._last_size
+
     async def _commit(self, queue: list[_Waiting], again: bool = False) -> None:
         taken: list[_Waiting] = []
         began = time.perf_counter()
@@ -79,7 +91,8 @@ class Writer:
         try:
             async with self._store.unit_of_work() as work:
                 # As late as can be, so that all who arrived meanwhile share this commit.
-                taken, queue[:MAX_BATCH] = queue[:MAX_BATCH], []
+                size = self._next_size(len(queue))
+                taken, queue[:size] = queue[:size], []
                 answers = await run_batch(work, [command for command, _ in taken])
         except Exception as error:
             if isinstance(error, Rejected) and taken and not again:
