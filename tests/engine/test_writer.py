@@ -1,5 +1,7 @@
 import asyncio
+import gc
 import json
+import weakref
 from collections import Counter
 from contextlib import asynccontextmanager
 
@@ -8,12 +10,13 @@ import pytest
 from tests.harness.server import SECRET
 from thirtysix.engine import commands
 from thirtysix.engine.admin.tables import publish
-from thirtysix.engine.batch import Command, Envelope
+from thirtysix.engine.batch import Command, Envelope, Withdrawing
 from thirtysix.engine.caller import OPERATOR
 from thirtysix.engine.open_store import open_store
 from thirtysix.engine.service import Service
 from thirtysix.house import accounts, rounds
 from thirtysix.house.player import Player
+from thirtysix.rules.refusals import Refusal
 from thirtysix.rules.tables import BUILT_IN
 
 FOR_P = Envelope(OPERATOR, "p")
@@ -119,5 +122,25 @@ def test_a_spent_chain_gives_way_to_the_one_committed_ahead(run, monkeypatch):
         assert {round.chain.salt_source for round in spun} == {"server"}
         assert spun[1].commitment == spun[0].server_seed
         assert spun[2].commitment == spun[2].chain.commitment != spun[1].server_seed
+
+    run(scenario)
+
+
+def test_a_batch_is_freed_as_it_ends_without_the_cycle_collector(run):
+    async def scenario(service):
+        units = []
+
+        def refuse(_player, work):
+            units.append(weakref.ref(work))
+            BUILT_IN["european"].read_bets([{"key": "n:37", "stake": 10}])
+
+        command = Command(OPERATOR, "p", refuse, needs=((Withdrawing, None),))
+        gc.disable()
+        try:
+            with pytest.raises(Refusal, match="37"):
+                await service.writer.submit(command)
+            assert [unit() for unit in units] == [None]
+        finally:
+            gc.enable()
 
     run(scenario)

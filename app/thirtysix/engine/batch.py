@@ -86,7 +86,8 @@ async def run_batch(work: UnitOfWork, commands: Sequence[Command]) -> list[Answe
         try:
             answers.append(None if command.player in work.busy else _decide(work, command, done))
         except Refusal as refusal:
-            answers.append(refusal.with_traceback(None))
+            # A copy: tracebacks would tie the whole batch into a cycle, which is freed only late.
+            answers.append(Refusal(refusal.code, refusal.detail, **refusal.facts))
         except Exception:
             log.exception("a command failed", extra={"player": command.player})
             answers.append(Refusal(Code.INTERNAL, "this request failed and changed nothing"))

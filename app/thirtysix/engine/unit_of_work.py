@@ -1,6 +1,7 @@
 """One transaction's changes: decided in memory, and saved together. Only this appends entries."""
 
 import logging
+import weakref
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from typing import TypeVar, cast
@@ -103,7 +104,8 @@ class UnitOfWork:
 
     def part(self, kind: type[_P]) -> _P:
         if kind not in self._parts:
-            self._parts[kind] = kind(self)
+            # Weakly, or each unit with a part would be a cycle that holds all that it loaded.
+            self._parts[kind] = kind(weakref.proxy(self))
         return cast("_P", self._parts[kind])
 
     def change(

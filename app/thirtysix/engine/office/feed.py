@@ -12,7 +12,8 @@ from thirtysix.store.database import Row
 from thirtysix.store.feed import Filter as Filter
 
 MAX_PAGE_BYTES = 2_000_000  # of payloads
-_STEP = 200  # entries in one read
+_STEP = 200  # entries in one read, at most
+_STEP_BYTES = 256 * 1024  # and about how much it brings, going by the read before
 _WINDOW = 20_000  # positions that one read may pass over
 
 
@@ -45,6 +46,7 @@ class FeedReader:
         self._position = after.position
         self._stretch = range(0)  # of the feed as it stood when last looked at
         self._end = 0
+        self._step = 50
 
     async def page(self, limit: int) -> list[Item]:
         """Empty only if nothing that was committed before the call is left."""
@@ -66,7 +68,7 @@ class FeedReader:
 
         async def steps() -> AsyncIterator[list[Item]]:
             left = limit or self._end
-            while items := await self._fill(min(left, _STEP), MAX_PAGE_BYTES):
+            while items := await self._fill(min(left, self._step), _STEP_BYTES):
                 left -= len(items)
                 yield items
 
@@ -105,9 +107,11 @@ class FeedReader:
             if after >= last:
                 self._position = max(self._position, self._end)
                 break
-            count = min(limit - len(items), _STEP)
+            count = min(limit - len(items), self._step)
             rows = await feed.between(self._session, after, last, count, self._wanted)
             self._position = rows[-1]["position"] if len(rows) == count else last
+            if size := sum(len(row["payload"]) for row in rows):
+                self._step = min(_STEP_BYTES * len(rows) // size + 1, _STEP)
             for row in rows:
                 items.append(self._item(row))
                 room -= len(row["payload"])
