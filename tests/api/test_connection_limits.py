@@ -47,6 +47,7 @@ def read_to_end(connection):
 
 def test_a_client_that_stalls_is_cut_off_and_an_idle_one_is_not(bare, monkeypatch):
     monkeypatch.setattr(connection_limits, "STALL_SECONDS", 1)
+    monkeypatch.setattr(connection_limits, "MAX_UNSENT", 32 * MB)
     idle, resumed = (bare.hold(wire.send(bare.port, "/1")) for _ in range(2))
     assert wire.answer(idle)[0] == wire.answer(resumed)[0] == 200
     resumed.sendall(b"GET /1 HTTP/1.1\r\nHo")

@@ -200,7 +200,7 @@ def test_a_full_lane_refuses_its_own_caller_and_an_ended_wait_frees_its_place(cl
         lanes = Lanes()
         lane, held = lanes.lane("a"), ask(lanes, "a", "a")
         await granted(held)
-        waiter = lanes.queue(lane, 31 * 2**20)
+        waiter = lanes.queue(lane, 23 * 2**20)
         with pytest.raises(Refusal) as refusal:
             lanes.check_room(lane, 2**20)
         assert refusal.value.code == "rate_limited"

@@ -18,8 +18,8 @@ MAX_HEAD = 64 * 1024
 MAX_HEADERS = 200
 MAX_CONNECTIONS = 8192
 # Over all connections: replies that clients have yet to read, and requests yet to be answered.
-MAX_UNSENT = 24 * 1024 * 1024
-MAX_UNANSWERED = 32 * 1024 * 1024
+MAX_UNSENT = 16 * 1024 * 1024
+MAX_UNANSWERED = 24 * 1024 * 1024
 # How long a client may take over its headers, or read nothing; and the same during a shutdown.
 STALL_SECONDS = 30
 STOPPING_STALL_SECONDS = 4

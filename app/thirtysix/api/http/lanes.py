@@ -23,8 +23,8 @@ MAX_TURNS = 4
 MAX_LANE_TURNS = 2
 # A waiting request weighs its own bytes, and this for the task that serves it.
 WAITER_BYTES = 16 * 1024
-MAX_LANE_BYTES = 32 * 1024 * 1024
-MAX_WAITING_BYTES = 48 * 1024 * 1024
+MAX_LANE_BYTES = 24 * 1024 * 1024
+MAX_WAITING_BYTES = 40 * 1024 * 1024
 MAX_LANES = 50_000
 
 # A lane's small requests need no turn while it uses under 2% of the worker, or 20 ms at once.
