@@ -12,7 +12,7 @@ from tests.harness.commands import run
 from tests.harness.effort import usually_on
 from tests.harness.needs import chromium
 from tests.harness.play import Punter, ok, refused
-from tests.harness.server import SECRET, sql, store_flags
+from tests.harness.server import SECRET, sql, store_flags, wait_for
 from tests.ops.killing import killer
 from tests.ops.test_backup import (
     SOME_TABLES,
@@ -84,7 +84,7 @@ def test_a_replica_that_was_left_running_signs_nothing_more(cluster, serve):
     punter = Punter(serve(cluster.new_database()))
     assert rotate(punter.server.store).exit_code == 0
     refused(punter.transfer("deposits", 1), 503, "unavailable")
-    assert punter.server.anyone.get("/readyz").status_code == 503
+    wait_for(lambda: punter.server.anyone.get("/readyz").status_code == 503)
     assert entries(punter.server.store, "deposit") == 1
 
 

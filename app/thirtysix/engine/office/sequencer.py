@@ -78,7 +78,8 @@ class Sequencer:
             await self._empty_queue(deadline)
         except DAMAGE as error:
             async with self._store.unit_of_work() as work:
-                work.set_aside(*FEED, f"a row of its queue or sums is damaged ({error!a:.100})")
+                cause = f"a row of its queue or sums is damaged ({type(error).__name__})"
+                work.set_aside(*FEED, cause)
             raise Damaged("the feed") from None
 
     async def _empty_queue(self, deadline: float) -> None:
