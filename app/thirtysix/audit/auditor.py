@@ -80,9 +80,11 @@ class _Auditor:
             self._keys = await signing_keys.every(session)
             expect(Reason.STORED, "the latest signing key", self._keys[-1].kid, self._key.kid)
         for kind, name, _, cause in await set_aside.every(session):
-            place = {"player": Place(player=name), "table": Place(table=name)}.get(kind)
-            detail = f"{'it' if place else 'the feed'} is set aside: {shown(cause)}"
-            audit.note(place or Place(), Flaw(Reason.STORED, detail))
+            if kind == "feed":
+                audit.note(Place(), Flaw(Reason.STORED, f"the feed is set aside: {shown(cause)}"))
+            else:
+                place = Place(player=name) if kind == "player" else Place(table=name)
+                audit.note(place, Flaw(Reason.STORED, f"it is set aside: {shown(cause)}"))
         for table in await inspection.table_names(session):
             await audit_table(session, table, self._secrets, audit)
         for seat in await inspection.all_seats(session):

@@ -53,17 +53,5 @@ def queued(row: Row) -> Queued:
     payout = signed.get("payout")
     stake = 0 if payout is None else signed["stake"]
     adjustment = row["to_cashier"] != 0 and signed.get("kind") == "adjustment"
-    return Queued._make(
-        (
-            player,
-            type,
-            table,
-            seq,
-            created_at,
-            payout,
-            signed["currency"],
-            stake,
-            *money,
-            adjustment,
-        )
-    )
+    filed = (player, type, table, seq, created_at, payout)
+    return Queued._make((*filed, signed["currency"], stake, *money, adjustment))

@@ -61,6 +61,7 @@ class Sequencer:
                 await asyncio.wait_for(self._stopping.wait(), _IDLE_SECONDS)
                 return
             try:
+                await _check_sound(self._store.reader)
                 async with self._turn:
                     await self._pass()
                 self._trouble = ""
@@ -73,7 +74,6 @@ class Sequencer:
                 self._trouble = repr(error)
 
     async def _pass(self, deadline: float = float("inf")) -> None:
-        await _check_sound(self._store.reader)
         try:
             await self._empty_queue(deadline)
         except DAMAGE as error:
